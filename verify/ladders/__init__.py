@@ -3,7 +3,38 @@
 from importlib import import_module
 from typing import Any
 
+from verify.ladders.approximation import (
+    TwoStage,
+    empirical_measure,
+    expected_sampling_error,
+    mean_square,
+    sample_atoms,
+)
+from verify.ladders.architecture import Architecture, parameter_count, random_architecture
 from verify.ladders.atoms import Atom, AtomicMeasure
+from verify.ladders.bounds import (
+    Bounds,
+    bkl_complexity_bounds,
+    path_complexity,
+    variation_complexity_bounds,
+)
+from verify.ladders.canonical import (
+    CanonicalLadder,
+    dirac_ladder,
+    first_moment,
+    level_norms,
+    mixture,
+    move_to_sphere,
+    rational_canonical_ladder,
+)
+from verify.ladders.complexities import (
+    all_directions_chaos,
+    all_directions_rademacher,
+    gaussian_complexity,
+    quadratic_chaos,
+    rademacher_complexity,
+    union_rademacher_complexity,
+)
 from verify.ladders.interpolation import (
     hat,
     interpolate,
@@ -24,6 +55,21 @@ from verify.ladders.kernel import (
 )
 from verify.ladders.ladders import Expansion, Ladder, Level, Linear, Normalised, Scaled
 from verify.ladders.linalg import Matrix, is_positive_semidefinite
+from verify.ladders.losses import absolute_loss, epsilon_insensitive_loss, huber_loss, squared_loss
+from verify.ladders.lower_bounds import bin_atom, bin_atom_for, indicator_atom, indicator_atom_for
+from verify.ladders.montecarlo import (
+    Estimate,
+    Noise,
+    estimate_complexity,
+    estimate_union_complexity,
+)
+from verify.ladders.patterns import (
+    Degrees,
+    architecture_traces,
+    output_polynomial,
+    polynomial_degrees,
+    traces_lower_bound,
+)
 from verify.ladders.points import (
     Function,
     Point,
@@ -50,6 +96,17 @@ from verify.ladders.profiles import (
     section_combination,
     tent,
 )
+from verify.ladders.traces import (
+    Family,
+    count_halfspace_traces,
+    expected_threshold_chaos,
+    halfspace_traces,
+    shatters,
+    sign_vectors,
+    threshold_chaos,
+    threshold_traces,
+    vc_dimension,
+)
 from verify.ladders.trees import (
     Tree,
     labelled_trees,
@@ -60,11 +117,21 @@ from verify.ladders.trees import (
     tree_scan,
     unlabelled_trees,
 )
+from verify.ladders.witnesses import (
+    holder_exponent,
+    holder_extremal,
+    holder_quotient,
+    separating_scale,
+    separation_witness,
+    tiny,
+)
 
 # Frozen dataclasses of numbers, tuples and each other, which can be serialised field by field.
 OBJECTS = (
+    Architecture,
     Atom,
     AtomicMeasure,
+    CanonicalLadder,
     Expansion,
     Ladder,
     Level,
@@ -75,20 +142,28 @@ OBJECTS = (
     PowerProfile,
     Scaled,
     Tree,
+    TwoStage,
     UnitProfile,
 )
 
 __all__ = [
     "OBJECTS",
+    "Architecture",
     "Atom",
     "AtomicMeasure",
+    "Bounds",
+    "CanonicalLadder",
+    "Degrees",
+    "Estimate",
     "Expansion",
+    "Family",
     "Function",
     "Kernel",
     "Ladder",
     "Level",
     "Linear",
     "Matrix",
+    "Noise",
     "Normalised",
     "PiecewiseLinear",
     "Point",
@@ -97,14 +172,39 @@ __all__ = [
     "Profile",
     "Scaled",
     "Tree",
+    "TwoStage",
     "UnitProfile",
+    "absolute_loss",
     "add",
+    "all_directions_chaos",
+    "all_directions_rademacher",
+    "architecture_traces",
     "basis_vector",
+    "bin_atom",
+    "bin_atom_for",
+    "bkl_complexity_bounds",
     "brownian_kernel",
+    "count_halfspace_traces",
+    "dirac_ladder",
     "distance",
     "dot",
+    "empirical_measure",
+    "epsilon_insensitive_loss",
+    "estimate_complexity",
+    "estimate_union_complexity",
+    "expected_sampling_error",
+    "expected_threshold_chaos",
+    "first_moment",
+    "gaussian_complexity",
     "gram",
+    "halfspace_traces",
     "hat",
+    "holder_exponent",
+    "holder_extremal",
+    "holder_quotient",
+    "huber_loss",
+    "indicator_atom",
+    "indicator_atom_for",
     "inner",
     "interpolate",
     "interpolate_on",
@@ -114,26 +214,51 @@ __all__ = [
     "kernel_section",
     "labelled_trees",
     "least_energy_interpolant",
+    "level_norms",
     "level_set",
+    "mean_square",
+    "mixture",
+    "move_to_sphere",
     "norm",
+    "output_polynomial",
+    "parameter_count",
+    "path_complexity",
     "path_tree",
+    "polynomial_degrees",
     "prufer_tree",
     "pullback",
     "pullback_norm_squared",
+    "quadratic_chaos",
     "quadratic_form",
     "quadratic_interpolation_error",
+    "rademacher_complexity",
     "ramp",
+    "random_architecture",
+    "rational_canonical_ladder",
     "rkhs_inner",
     "rkhs_norm_squared",
+    "sample_atoms",
     "scale",
     "section_combination",
+    "separating_scale",
+    "separation_witness",
+    "shatters",
+    "sign_vectors",
     "sphere_point",
+    "squared_loss",
     "star_tree",
     "subtract",
     "tent",
+    "threshold_chaos",
+    "threshold_traces",
+    "tiny",
+    "traces_lower_bound",
     "tree_scan",
     "uniform_knots",
+    "union_rademacher_complexity",
     "unlabelled_trees",
+    "variation_complexity_bounds",
+    "vc_dimension",
 ]
 
 

@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from itertools import chain, pairwise
 from typing import Any, TypeAlias
 
 from verify import reals
 from verify.ladders.linalg import Matrix, solve
 from verify.ladders.points import Function, Point, dot
-from verify.ladders.scalars import ZERO, has_float, like, matrix, require_same_length, vector
+from verify.ladders.scalars import (
+    ZERO,
+    has_float,
+    like,
+    matrix,
+    number,
+    require_same_length,
+    vector,
+)
 from verify.reals import Number, Undecided
 
 Kernel: TypeAlias = Callable[[Point, Point], Number]
@@ -17,24 +26,27 @@ Kernel: TypeAlias = Callable[[Point, Point], Number]
 
 def brownian_kernel(s: Any, t: Any) -> Any:
     """k(s, t) for numbers, symbolic terms, and (entry by entry) arrays or lists."""
-    s, t = _operand(s), _operand(t)
+    if _is_array(s) or _is_array(t):
+        s, t = _arrays(s, t)
+    elif isinstance(s, int) and isinstance(t, int):
+        s = Fraction(s)  # or the halving would give a float
     return (abs(s) + abs(t) - abs(s - t)) / 2
 
 
-def _operand(x: Any) -> Any:
-    if isinstance(x, int):
-        return ZERO + x
-    if isinstance(x, list | tuple | range) or type(x).__module__ == "numpy":
-        import numpy as np
-
-        array = np.asarray(x)
-        # Machine integers would wrap around in s - t.
-        return array.astype(float) if array.dtype.kind in "biu" else _fractions(array)
-    return x
+def _is_array(x: Any) -> bool:
+    return isinstance(x, list | tuple | range) or type(x).__module__ == "numpy"
 
 
-def _fractions(array: Any) -> Any:
-    return array + ZERO if array.dtype.kind == "O" else array
+def _arrays(s: Any, t: Any) -> tuple[Any, Any]:
+    """Arrays of exact numbers if Fractions or Balls are given and no floats; else of floats."""
+    import numpy as np
+
+    s, t = np.asarray(s), np.asarray(t)
+    kinds = {s.dtype.kind, t.dtype.kind}
+    if "f" not in kinds and ("O" in kinds or s.ndim == t.ndim == 0):
+        exact = np.frompyfunc(number, 1, 1)
+        return exact(s), exact(t)
+    return s.astype(float), t.astype(float)  # machine integers would wrap around in s - t
 
 
 def pullback(u: Function) -> Kernel:
@@ -65,18 +77,23 @@ def _is_float_array(x: Any) -> bool:
 
 
 def _exact_quadratic_form(values: Sequence[Number], weights: Sequence[Number]) -> Number:
-    pairs = list(zip(values, weights, strict=True))
+    pairs = list(zip(map(_plain, values), map(_plain, weights), strict=True))
     try:
         above = [(value, weight) for value, weight in pairs if value > 0]
         below = [(-value, weight) for value, weight in pairs if value < 0]
-        return _squared_tails(above) + _squared_tails(below)
+        return ZERO + _squared_tails(above) + _squared_tails(below)
     except Undecided:  # overlapping balls have no order
         return reals.total(v * w * brownian_kernel(s, t) for s, v in pairs for t, w in pairs)
 
 
+def _plain(x: Number) -> Number:
+    """A whole Fraction as an int, which sorts and adds many times faster."""
+    return x.numerator if type(x) is Fraction and x.denominator == 1 else x
+
+
 def _squared_tails(pairs: list[tuple[Number, Number]]) -> Number:
-    result = tail = previous = ZERO
-    for value, weight in [*sorted(pairs, key=lambda pair: pair[0], reverse=True), (ZERO, ZERO)]:
+    result = tail = previous = 0
+    for value, weight in [*sorted(pairs, key=lambda pair: pair[0], reverse=True), (0, 0)]:
         result += (previous - value) * tail * tail
         tail, previous = tail + weight, value
     return result

@@ -8,14 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from verify import reals
 from verify.ladders.kernel import Kernel, brownian_kernel, gram, quadratic_form, rkhs_norm_squared
 from verify.ladders.linalg import Matrix
+from verify.ladders.memory import Memory
 from verify.ladders.points import Function, Point, dot
 from verify.ladders.scalars import (
+    has_float,
     like,
     matrix,
     number,
@@ -27,8 +29,6 @@ from verify.ladders.scalars import (
     whole,
 )
 from verify.reals import Number
-
-REMEMBERED_POINTS = 256
 
 
 @dataclass(frozen=True)
@@ -79,23 +79,17 @@ class Level:
             raise ValueError("a level is a measure on functions")
 
     @cached_property
-    def _remembered(self) -> dict[tuple[Number, ...], tuple[Number, ...]]:
-        return {}
+    def _remembered(self) -> Memory:
+        return Memory()
 
     def features(self, x: Point) -> tuple[Number, ...]:
-        """The value of each function at x."""
-        # Without this memory the cost is exponential in depth. Only rationals are kept: a Ball
-        # depends on the working precision, and a float would be found under an equal Fraction.
-        key = tuple(x)
-        exact = all(map(reals.is_exact, key))
-        if exact and (known := self._remembered.get(key)) is not None:
-            return known
-        values = tuple(u(key) for u in self.functions)
-        if exact and all(map(reals.is_exact, values)):
-            if len(self._remembered) >= REMEMBERED_POINTS:
-                self._remembered.clear()
-            self._remembered[key] = values
-        return values
+        """The value of each function at x. Without remembering, it is exponential in depth."""
+        x = tuple(x)
+        if not all(isinstance(t, int | Fraction | float) for t in x):
+            return tuple(u(x) for u in self.functions)
+        # A float equals the Fraction of its value, but must give floats.
+        key = (x, has_float(x))
+        return self._remembered.recall(key, lambda: tuple(u(x) for u in self.functions))
 
     def average(self, at_x: Sequence[Number], at_y: Sequence[Number]) -> Number:
         """The kernel, from the features of its two points."""
@@ -196,7 +190,7 @@ class Expansion:
         if not self.ladder.levels:
             return dot(self.coefficients, [self(x) for x in self.points])
         top = self.ladder.levels[-1]
-        columns: Any = zip(*map(top.features, self.points), strict=True)
+        columns = zip(*map(top.features, self.points), strict=True)
         return dot(top.weights, [quadratic_form(column, self.coefficients) for column in columns])
 
     @property

@@ -1,4 +1,4 @@
-"""Linear algebra over the rationals (by FLINT) and over floats (by NumPy)."""
+"""Linear algebra over rationals and Balls (by FLINT) and over floats (by NumPy)."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mat
+from flint import arb_mat, fmpq, fmpq_mat
 
 from verify.ladders.scalars import FLOAT_SLACK, ZERO, has_float
-from verify.reals import Number, Undecided, is_exact
+from verify.reals import Ball, Number, Undecided, is_exact, to_arb
 
 Matrix: TypeAlias = Sequence[Sequence[Number]]
 
@@ -27,10 +27,19 @@ def to_fraction(x: Any) -> Fraction:
     return Fraction(int(x.p), int(x.q))
 
 
-def pivot_columns(reduced: Any, rank: int) -> list[int]:
+def pivot_columns(reduced: Any, pivots: int) -> list[int]:
     """Where each row of a reduced echelon form starts."""
     columns = range(reduced.ncols())
-    return [next(j for j in columns if reduced[i, j] != 0) for i in range(rank)]
+    return [next(j for j in columns if reduced[i, j] != 0) for i in range(pivots)]
+
+
+def independent_columns(rows: Matrix) -> list[int]:
+    """The first columns that span the rest."""
+    return pivot_columns(*rational_matrix(rows).rref())
+
+
+def rank(rows: Matrix) -> int:
+    return int(rational_matrix(rows).rank())
 
 
 def solve(rows: Matrix, values: Sequence[Number]) -> tuple[Number, ...] | None:
@@ -40,14 +49,27 @@ def solve(rows: Matrix, values: Sequence[Number]) -> tuple[Number, ...] | None:
         raise ValueError(f"{size} values need a {size} by {size} matrix")
     if has_float(chain(values, *rows)):
         return _solve_floats(rows, values)
+    if not all(map(is_exact, chain(values, *rows))):
+        return _solve_balls(rows, values)
     augmented = [(*row, value) for row, value in zip(rows, values, strict=True)]
-    reduced, rank = rational_matrix(augmented).rref()
+    reduced, pivots = rational_matrix(augmented).rref()
     solution = [ZERO] * size
-    for row, column in enumerate(pivot_columns(reduced, rank)):
+    for row, column in enumerate(pivot_columns(reduced, pivots)):
         if column == size:
             return None
         solution[column] = to_fraction(reduced[row, size])
     return tuple(solution)
+
+
+def _solve_balls(rows: Matrix, values: Sequence[Number]) -> tuple[Ball, ...]:
+    a = arb_mat([[to_arb(x) for x in row] for row in rows])
+    try:
+        solution = a.solve(arb_mat([[to_arb(value)] for value in values]))
+    except ZeroDivisionError:
+        raise Undecided(
+            "the matrix may be singular, and its entries are not all rational"
+        ) from None
+    return tuple(map(Ball, solution.entries()))
 
 
 def _solve_floats(rows: Matrix, values: Sequence[Number]) -> tuple[float, ...] | None:

@@ -21,7 +21,9 @@ def number(x: Any) -> Number:
     """An integer as a Fraction, a NumPy float as a float; other kinds of real pass through."""
     if type(x) is Fraction:
         return x
-    if isinstance(x, numbers.Integral):
+    if type(x) is float and math.isfinite(x):
+        return x
+    if isinstance(x, int | numbers.Integral):
         return Fraction(int(x))
     if isinstance(x, numbers.Real) and not isinstance(x, Fraction):
         if not math.isfinite(x):

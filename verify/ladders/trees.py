@@ -12,7 +12,7 @@ from itertools import pairwise, product
 from typing import Any
 
 from verify import reals
-from verify.ladders.scalars import ZERO, has_float, store, vector, whole
+from verify.ladders.scalars import has_float, store, vector, whole
 from verify.reals import Number
 
 MOST_LABELLED_VERTICES = 9
@@ -174,7 +174,7 @@ def tree_scan(edges: Any, weights: Any) -> Number:
         fits = sum(map(abs, integers)) < 2**62
         masses = np.array(integers, dtype=np.int64 if fits else object)
         unit = Fraction(1, denominator)
-    best = ZERO
+    best = 0 * unit
     for signed in (masses, -masses):
         for boundary, mass in enumerate(_heaviest_sets(tree, signed).tolist()):
             best = max((mass * unit) ** 2 / max(boundary, 1), best)
