@@ -70,7 +70,7 @@ def _count(normals: list[Normal]) -> int:
         shared = [row for row in reduced.tolist()[:pivots] if sum(map(bool, row)) > 1]
         if len(shared) < len(normals[0]):
             rest = _distinct([int(x) for x in column] for column in zip(*shared, strict=True))
-            return _count(rest) << (pivots - len(shared))
+            return _count(rest) << (int(pivots) - len(shared))
     walls = enumerate(normals)
     return 1 + sum(_count(_distinct(_restricted(normals[:i], wall))) for i, wall in walls)
 

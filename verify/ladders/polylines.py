@@ -86,7 +86,7 @@ class Polyline:
     __rmul__ = __mul__
 
     def __truediv__(self, divisor: Number) -> Self:
-        return self * reals.divide(1, number(divisor))
+        return self.__mul__(reals.divide(1, number(divisor)))
 
     def __neg__(self) -> Self:
         return self * -1

@@ -198,4 +198,5 @@ def into_unit_ball(g: PiecewiseLinear, bits: int = 40) -> PiecewiseLinear:
     if g.energy == 0:
         return g
     with reals.precision(bits + 20):
-        return g * rational_below(1 / g.norm, bits)
+        unit: PiecewiseLinear = g * rational_below(1 / g.norm, bits)
+    return unit

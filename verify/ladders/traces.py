@@ -55,7 +55,7 @@ def halfspace_traces(points: Sequence[Point]) -> Family:
 
 def shatters(family: Iterable[Collection[int]], indices: Collection[int]) -> bool:
     chosen = frozenset(indices)
-    return len({chosen.intersection(member) for member in family}) == 2 ** len(chosen)
+    return len({chosen.intersection(member) for member in family}) == 1 << len(chosen)
 
 
 def vc_dimension(family: Iterable[Collection[int]]) -> int:
