@@ -236,7 +236,7 @@ def _integer_power(base: Number, n: int) -> Number:
 
 def floor(x: Number) -> int:
     if not isinstance(x, Ball):
-        return int(math.floor(x))
+        return math.floor(x)
     whole = x.arb.floor().unique_fmpz() if abs(x.arb) < arb(2) ** EXACT_BITS else None
     if whole is None:
         raise Undecided("the enclosure contains an integer")

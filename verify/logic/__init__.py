@@ -1,0 +1,1 @@
+"""Terms, and the kernel that derives theorems about them."""

@@ -1,0 +1,215 @@
+"""The three checks on one result. Its verdict waits for those of the results that it cites."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from verify import describe, reals
+from verify.derivation import Step
+from verify.logic.definitions import Definition
+from verify.logic.kernel import Theorem
+from verify.logic.language import conjuncts
+from verify.logic.printing import latex, text
+from verify.logic.terms import SOME, has
+from verify.numeric import certificates
+from verify.numeric.trials import Trial
+from verify.proving import Attempt, contradictory, derive, refute
+from verify.record import Argument, Counterexample, ResultRecord, Status, StepRecord
+from verify.results import RESULTS, Result
+from verify.search.attack import Effort, attack
+from verify.statements import FACTS, Citation, Clause, Goal, Statement
+
+
+@dataclass(frozen=True)
+class Profile:
+    result: Effort
+    open_step: Effort  # a step that is assumed, or follows from one that is
+    closed_step: Effort  # a cross-check of the kernel, the facts and the implementation
+
+
+PROFILES = {
+    "quick": Profile(Effort(6, 14), Effort(12, 0), Effort(0, 0)),
+    "default": Profile(Effort(20, 75, 25), Effort(12, 50), Effort(0, 2)),
+    "deep": Profile(Effort(100, 1500, 500), Effort(100, 500, 100), Effort(10, 40)),
+}
+
+
+def _counterexample(trial: Trial | None) -> Counterexample | None:
+    if trial is None:
+        return None
+    return Counterexample(
+        trial.witness, trial.part, list(trial.sides) if trial.sides else None, trial.reason
+    )
+
+
+def _require_registered(theorem: Theorem, own: list[Step]) -> None:
+    """An axiom counts only if it is the very statement that its id names."""
+    for axiom in theorem.rests_on:
+        genuine = (
+            any(axiom is step for step in own)
+            or (isinstance(axiom, Clause) and axiom in FACTS[axiom.id].clauses)
+            or RESULTS.get(axiom.id) is axiom
+            or isinstance(axiom, Definition)
+        )
+        if not genuine:
+            raise ValueError(
+                f"the derivation cites {axiom.id}, which is not a registered statement"
+            )
+
+
+def _uses_assumed(theorem: Theorem) -> bool:
+    return any(isinstance(axiom, Step) for axiom in theorem.rests_on)
+
+
+def _argument(title: str, attempt: Attempt) -> Argument | None:
+    if attempt.theorem is None:
+        return None
+    _require_registered(attempt.theorem, attempt.steps)
+    return Argument(title, describe.ids(attempt.theorem.rests_on), _uses_assumed(attempt.theorem))
+
+
+def _short(location: str) -> str:
+    """The path from the folder that holds the file's package, which is the same on any machine."""
+    name, _, line = location.rpartition(":")
+    path = root = Path(name)
+    while root.parent != root and (root.parent / "__init__.py").exists():
+        root = root.parent
+    return f"{path.relative_to(root.parent).as_posix()}:{line}" if name else ""
+
+
+def _cited(step: Step) -> list[Statement]:
+    cited = (reason.statement if isinstance(reason, Citation) else reason for reason in step.cited)
+    return [statement for statement in cited if isinstance(statement, Result)]
+
+
+def _as_attacked(step: Step) -> Goal:
+    """A closed step needs only the hypotheses that its proof used, which may be a false claim."""
+    assert step.goal
+    if step.theorem is None:
+        return step.goal
+    known = {
+        *step.goal.given.values(),
+        *(p for v in step.goal.variables for p in conjuncts(v.hypothesis)),
+    }
+    extra = sorted(step.theorem.hypotheses - known, key=lambda h: h.size)
+    used = {k: h for k, h in step.goal.given.items() if step.ref or h in step.theorem.hypotheses}
+    return dataclasses.replace(
+        step.goal, given=used | {f"supposed {i}": h for i, h in enumerate(extra)}
+    )
+
+
+def _step(
+    result: Result, step: Step, attempt: Attempt, profile: Profile | None, seed: int
+) -> StepRecord:
+    record = StepRecord(
+        step.ref, step.ref is not None, "", location=_short(step.location), reason=step.reason
+    )
+    if step.goal is None:
+        record.status = Status.UNENCODED
+        return record
+    claim, names = step.goal.parts["claim"], attempt.names
+    record.claim, record.latex = text(claim, names), latex(claim, names)
+    stated = set(result.goal.given.values())
+    stated |= {part for whole in stated for part in conjuncts(whole)}
+    own = [
+        v.hypothesis for v in step.goal.variables if all(v is not w for w in result.goal.variables)
+    ]
+    local = [*own, *(h for h in step.goal.given.values() if h not in stated)]
+    record.assuming = [text(part, names) for h in local for part in conjuncts(h)]
+    record.cites = describe.ids(_cited(step))
+    record.restates = next((r.id for r in _cited(step) if r.formula is claim), None)
+    if step.theorem is not None:
+        _require_registered(step.theorem, attempt.steps)
+        record.closed, record.uses_assumed = True, _uses_assumed(step.theorem)
+        record.rests_on = describe.ids(step.theorem.rests_on)
+    else:
+        record.premises = [text(premise, names) for premise in step.premises] + describe.ids(
+            getattr(r, "statement", r)
+            for r in step.cited
+            if hasattr(getattr(r, "statement", r), "id")
+        )
+        record.needed = attempt.theorem is not None and step in attempt.theorem.rests_on
+    if profile:
+        doubtful = not record.closed or (record.printed and record.uses_assumed)
+        effort = profile.open_step if doubtful else profile.closed_step
+        if record.printed and record.cites and not doubtful:  # what it cites may yet be refuted
+            effort = Effort(max(effort.edge, 3), effort.bulk)
+        goal = _as_attacked(step)
+        evidence = attack(goal, effort, seed, step.instances)
+        record.cases, record.counterexample = evidence.cases, _counterexample(evidence.failure)
+        if evidence.failure:
+            record.certificate = certificates.for_point(
+                result.id, goal, evidence.failure, step=step.ref
+            )
+        elif evidence.undefined and not record.closed:
+            record.reason = (
+                f"it has no value at {evidence.undefined.witness}: {evidence.undefined.reason}"
+            )
+    return record
+
+
+def _statement_checks(record: ResultRecord, result: Result, profile: Profile, seed: int) -> None:
+    evidence = attack(result.goal, profile.result, seed, result.instances)
+    record.precise_cases, record.random_cases = evidence.precise_cases, evidence.random_cases
+    record.confirmed_cases, record.suspect_cases = evidence.confirmed, evidence.suspects
+    record.precision_bits, record.monte_carlo = reals.WORKING_BITS, evidence.estimated
+    record.hypotheses_met = evidence.satisfied
+    record.undefined_at = _counterexample(evidence.undefined)
+    if evidence.suspect and not evidence.suspect.estimated and result.goal.constant is not None:
+        record.constant_exceeded_at = _counterexample(evidence.suspect)
+    if (
+        evidence.tightest
+        and evidence.tightest.ratio is not None
+        and abs(evidence.tightest.ratio) < 1e300
+    ):
+        record.sharpness = float(f"{evidence.tightest.ratio:.12g}")
+        with contextlib.suppress(ValueError):  # an extremiser with irrational parts is not stored
+            record.extremiser = evidence.tightest.witness
+    if evidence.failure:
+        record.counterexample = _counterexample(evidence.failure)
+        record.certificate = certificates.for_point(result.id, result.goal, evidence.failure)
+    if not evidence.satisfied:
+        record.contradictory = contradictory(result.goal)
+    if not evidence.cases:
+        record.message = f"no valid case: {evidence.obstacle or 'no sample met the hypotheses'}"
+
+
+def examine(
+    result: Result, profile: Profile | None = PROFILES["default"], seed: int = 0
+) -> ResultRecord:
+    """Without a profile, only the derivations are run: enough to judge results that cite this."""
+    record = ResultRecord(result.id, result.title, auxiliary=result.auxiliary, scope=result.scope)
+    record.reading, record.statement = result.reading, describe.statement(result.goal)
+    record.rests_on = describe.ids(describe.definitions_in(result.formula))
+    attempts = [("derivation", derive(result.goal, result.derive))]
+    record.derivation = _argument(*attempts[0])
+    for write in result.refutations:
+        title = (write.__doc__ or "A refutation.").strip().splitlines()[0]
+        attempts.append((title, attempt := refute(result.goal, write)))
+        if (argument := _argument(title, attempt)) and attempt.theorem is not None:
+            if not argument.uses_assumed:
+                argument.certificate = certificates.for_derivation(
+                    result.id, result.goal, attempt.theorem
+                )
+            record.refutations.append(argument)
+    for role, attempt in attempts:
+        for step in attempt.steps:
+            record.steps.append(_step(result, step, attempt, profile, seed))
+            record.steps[-1].role = role
+        for term, name in attempt.names.items():
+            if not has(term, SOME):
+                others = {t: n for t, n in attempt.names.items() if t is not term}
+                record.abbreviations.append(describe.formula(name, term, others))
+    record.cites = sorted({cited for step in record.steps for cited in step.cites})
+    record.findings = [_plain(finding) for finding in result.findings]
+    if profile:
+        _statement_checks(record, result, profile, seed)
+    return record
+
+
+def _plain(finding: Any) -> dict[str, Any]:
+    return dataclasses.asdict(finding) | {"severity": finding.severity.value}

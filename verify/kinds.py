@@ -1,0 +1,174 @@
+"""Kinds: what a parameter ranges over, as a formula and as a way to build examples."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Annotated, Any, get_args
+
+from verify.logic.sorts import BOOL, INT, REAL, Sort, arrow, set_of
+from verify.logic.terms import TRUE, Operand, Term, Var, coerce, variable
+from verify.numeric.values import UNIVERSE, Entries, FiniteSet, Interval, Table
+from verify.reals import Undecided
+from verify.sampling import Draw
+
+
+@dataclass(frozen=True, eq=False)
+class Kind:
+    """`member(x, ...)` is the hypothesis on x, and `build(draw, ...)` makes a candidate.
+
+    Their further parameters name earlier variables that the kind depends on, such as `n`; one
+    with a default is optional. Candidates are always checked against the hypothesis.
+    """
+
+    description: str
+    sort: Sort
+    member: Callable[..., Term] | None = None
+    build: Callable[..., Any] | None = None
+
+
+class using:
+    """Redirects what a kind depends on: `Annotated[Vector, using(n="m")]`.
+
+    A value is a variable's name, a number, a term, or a function of earlier variables.
+    """
+
+    def __init__(self, **sources: str | Operand | Callable[..., Term]) -> None:
+        self.sources = sources
+
+
+def _dependencies(f: Callable[..., Any] | None) -> dict[str, bool]:
+    """The names after the first parameter, and whether each is required."""
+    parameters = list(inspect.signature(f).parameters.values())[1:] if f else []
+    return {p.name: p.default is p.empty for p in parameters}
+
+
+def call_by_name(f: Callable[..., Any], known: Mapping[str, Any], *first: Any) -> Any:
+    names = list(inspect.signature(f).parameters)[len(first) :]
+    if unknown := [name for name in names if name not in known]:
+        raise TypeError(f"{f.__name__} asks for {unknown}, but the variables are {list(known)}")
+    return f(*first, **{name: known[name] for name in names})
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    term: Var
+    kind: Kind
+    hypothesis: Term = TRUE
+    needs: Mapping[str, Term] = field(default_factory=dict)  # the arguments of kind.build
+
+    @property
+    def name(self) -> str:
+        return self.term.name
+
+    def sample(self, draw: Draw, value_of: Callable[[Term], Any]) -> Any:
+        if self.kind.build is None:
+            return arbitrary(draw, self.kind.sort)
+        return self.kind.build(draw, **{name: value_of(t) for name, t in self.needs.items()})
+
+
+def declare(name: str, annotation: Any, earlier: Mapping[str, Term], **sources: Any) -> Variable:
+    """A variable of the kind that an annotation, a Kind or a bare Sort describes."""
+    notes = get_args(annotation)[1:] or (annotation,)
+    kinds = [
+        Kind(str(n), n) if isinstance(n, Sort) else n for n in notes if isinstance(n, Kind | Sort)
+    ]
+    if not kinds:
+        raise TypeError(f"annotate {name} with a kind, such as Real or Count")
+    kind, known = kinds[-1], dict(earlier)
+    redirected = {k: v for n in notes if isinstance(n, using) for k, v in n.sources.items()}
+    for need, source in (redirected | sources).items():
+        if inspect.isfunction(source):
+            source = call_by_name(source, earlier)
+        known[need] = earlier[source] if isinstance(source, str) else coerce(source)
+
+    def arguments(f: Callable[..., Any] | None) -> dict[str, Term]:
+        wanted = _dependencies(f)
+        if missing := [need for need, required in wanted.items() if required and need not in known]:
+            raise TypeError(f"{name} ({kind.description}) needs an earlier variable {missing[0]}")
+        return {need: known[need] for need in wanted if need in known}
+
+    term = variable(name, kind.sort)
+    hypothesis = kind.member(term, **arguments(kind.member)) if kind.member else TRUE
+    return Variable(term, kind, hypothesis, arguments(kind.build))
+
+
+# How to build any value of a sort, by the sort's name, for kinds with no builder of their own.
+BUILDERS: dict[str, Callable[[Draw, Sort], Any]] = {
+    "Real": lambda draw, _: draw.real(),
+    "Int": lambda draw, _: draw.integer(-2, 5),
+    "Bool": lambda draw, _: draw.boolean(),
+}
+
+
+def sampled_by(sort: Sort, build: Callable[[Draw, Sort], Any]) -> None:
+    """Say how to build an arbitrary value of a new sort."""
+    BUILDERS[sort.name] = build
+
+
+def arbitrary(draw: Draw, sort: Sort) -> Any:
+    if sort in sort.variables:
+        return draw.integer(0, UNIVERSE - 1)
+    if sort.is_function:
+        domain, value = sort.args
+        if value is BOOL and domain in domain.variables:
+            return FiniteSet.of(x for x in range(UNIVERSE) if not draw.boolean())
+        if value is BOOL:
+            return FiniteSet.of(arbitrary(draw, domain) for _ in range(draw.size(0, 3)))
+        if value is REAL:
+            return Table(draw.reals(draw.integer(1, 5)))
+        return Table(tuple(arbitrary(draw, value) for _ in range(draw.integer(1, 3))))
+    if sort.name not in BUILDERS:
+        raise Undecided(f"there is no way to sample a {sort}")
+    return BUILDERS[sort.name](draw, sort)
+
+
+def pick_member(draw: Draw, among: Any) -> Any:
+    """A member of a concrete set."""
+    if isinstance(among, Interval):
+        if among.low is None or among.high is None:
+            return draw.real() if among.low is None else among.low + _nonnegative(draw)
+        return draw.between(among.low, among.high)
+    members = among.listing().members if hasattr(among, "listing") else ()
+    members = getattr(among, "elements", None) or getattr(among, "candidates", None) or members
+    if not members:
+        raise Undecided("the set offers no member")
+    return draw.choice(members)
+
+
+def integers_from(low: int, usual: int) -> Kind:
+    """All integers from `low`. Samples stay at or below `usual` until a search grows them."""
+    return Kind(f"an integer from {low}", INT, lambda n: n >= low, lambda d: d.size(low, usual))
+
+
+def _nonnegative(draw: Draw) -> Fraction:
+    return draw.scale() * draw.unit()
+
+
+CONSTANT = Kind("a positive constant", REAL, lambda c: c > 0, Draw.positive)
+
+Real = Annotated[Term, Kind("a real number", REAL)]
+Positive = Annotated[Term, Kind("a positive number", REAL, lambda x: x > 0, Draw.positive)]
+NonNegative = Annotated[Term, Kind("a non-negative number", REAL, lambda x: x >= 0, _nonnegative)]
+Integer = Annotated[Term, Kind("an integer", INT)]
+Natural = Annotated[Term, integers_from(0, 4)]
+Count = Annotated[Term, integers_from(1, 5)]
+Constant = Annotated[Term, CONSTANT]  # "there is a constant", depending on the parameters before it
+Index = Annotated[
+    Term,
+    Kind("an index up to n", INT, lambda i, n: (i >= 1) & (i <= n), lambda d, n: d.integer(1, n)),
+]
+Vector = Annotated[
+    Term,
+    Kind("a real vector of length n", arrow(INT, REAL), build=lambda d, n: Entries(d.reals(n))),
+]
+Subset = Annotated[
+    Term,
+    Kind(
+        "a set of indices",
+        set_of(INT),
+        build=lambda draw, n: FiniteSet.of(i for i in range(1, n + 1) if draw.boolean()),
+    ),
+]

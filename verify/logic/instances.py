@@ -1,0 +1,251 @@
+"""Gathering the instances of quantified premises that a goal is likely to need.
+
+Every instance is made by the kernel, so a poor choice here can lose a proof but not forge one.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice, product
+
+from verify.logic import kernel
+from verify.logic.definitions import Definition
+from verify.logic.kernel import Theorem
+from verify.logic.matching import Binding, closed_parts, head_of, match, patterns_in
+from verify.logic.sorts import BOOL, A, B, Sort, SortError, fit
+from verify.logic.terms import (
+    AND,
+    APPLY,
+    EQ,
+    EXISTS,
+    FORALL,
+    IMPLIES,
+    NOT,
+    OR,
+    SOME,
+    App,
+    Term,
+    Var,
+    fresh,
+    has,
+    parts,
+    spine,
+    subterms,
+)
+
+BEST_PER_ROUND = 14  # instances of one rule
+MOST_JOINS = 300
+MOST_PREMISES = 700
+
+
+@dataclass(eq=False)
+class Rule:
+    """A universal statement: `make` gives its instance at values for `variables`."""
+
+    variables: Sequence[Var]
+    body: Term
+    make: Callable[[tuple[Term, ...], dict[Sort, Sort]], Theorem]
+    triggers: Sequence[Term] = ()
+    sorts: dict[Sort, Sort] = field(default_factory=dict)
+    polarity: int = 0  # for a quantifier inside a formula: whether that asserts or denies it
+
+    @cached_property
+    def flexible(self) -> frozenset[Var]:
+        return frozenset(self.variables)
+
+    @cached_property
+    def patterns(self) -> list[App]:
+        chosen = [t for t in self.triggers if isinstance(t, App) and t.free & self.flexible]
+        return chosen or patterns_in(self.body, self.flexible)
+
+
+# Rules that fire in every step, keyed by the head of their trigger.
+AUTOMATIC: dict[object, list[Rule]] = defaultdict(list)
+
+
+class Instances:
+    def __init__(
+        self, definitions: Iterable[Definition], hints: Sequence[tuple[Term, ...]]
+    ) -> None:
+        self.premises: dict[Term, Theorem] = {}
+        self.incidental: set[Term] = set()  # premises that nobody asked for
+        self.definitions, self.hints = list(definitions), hints
+        self.rules: list[Rule] = []
+        self.terms: dict[object, list[App]] = defaultdict(list)
+        self.names: list[Term] = []
+        self._seen: set[Term] = set()
+        self._walked: set[tuple[Term, int]] = set()
+        self._made: set[tuple[int, ...]] = set()
+        self._queue: list[App] = []
+        self._postponed: list[tuple[Term, Definition]] = []
+        self._matches: dict[tuple[int, int], tuple[int, list[Binding]]] = {}
+
+    def add(self, theorem: Theorem, *, walk: bool = True) -> None:
+        if theorem.formula not in self.premises:
+            self.premises[theorem.formula] = theorem
+            if walk:
+                self.walk(theorem.formula, +1)
+
+    def walk(self, formula: Term, polarity: int) -> None:
+        """Note the terms and quantifiers of a formula that may be true (+1) or false (-1)."""
+        if (formula, polarity) in self._walked:
+            return
+        self._walked.add((formula, polarity))
+        args = parts(formula)
+        if has(formula, AND, OR, NOT, IMPLIES):
+            self.walk(args[0], -polarity if has(formula, NOT, IMPLIES) else polarity)
+            for arg in args[1:]:
+                self.walk(arg, polarity)
+            return
+        if has(formula, EQ) and args[0].sort is BOOL:
+            for arg, sign in product(args, (+1, -1)):
+                self.walk(arg, sign)
+            return
+        self._index(formula)
+        if has(formula, FORALL, EXISTS):
+            if has(formula, FORALL) == (polarity > 0):
+                self._add_quantifier(formula, polarity)
+            else:
+                self._add_equivalent(kernel.choice(formula), polarity)
+        elif has(formula, EQ) and args[0].sort.is_function:
+            self._add_equivalent(kernel.extensionality(*args), polarity)
+
+    def _add_equivalent(self, equation: Theorem, polarity: int) -> None:
+        self.add(equation, walk=False)
+        self.walk(parts(equation.formula)[1], polarity)
+
+    def _index(self, root: Term) -> None:
+        for term in closed_parts(root, self._seen):
+            if isinstance(term, Var) or has(term, SOME):
+                self.names.append(term)
+            elif isinstance(term, App):
+                self.terms[head_of(term)].append(term)
+                if term.symbol is APPLY:
+                    self.terms[None].append(term)
+                self._queue.append(term)
+
+    def _add_quantifier(self, formula: Term, polarity: int) -> None:
+        variables, body = [], formula
+        while has(body, FORALL if polarity > 0 else EXISTS):
+            variables.append(fresh(parts(body)[0].sort.args[0]))
+            body = parts(body)[0](variables[-1])
+
+        def make(values: tuple[Term, ...], _: object) -> Theorem:
+            return kernel.instance(formula, values)
+
+        rule = Rule(variables, body, make, sorts={A: A, B: B}, polarity=polarity)
+        self.rules.append(rule)
+        for hint in self.hints:
+            if len(hint) <= len(variables) and all(
+                var.sort.contains(value.sort) for var, value in zip(variables, hint, strict=False)
+            ):
+                self._instantiate(rule, hint, {})
+
+    def _instantiate(self, rule: Rule, values: tuple[Term, ...], sorts: dict[Sort, Sort]) -> None:
+        key = id(rule), *map(id, values), *map(id, sorts.values())
+        if key in self._made or len(self.premises) >= MOST_PREMISES:
+            return
+        self._made.add(key)
+        try:
+            theorem = rule.make(values, sorts)
+        except SortError:  # a number matched where only an integer will do
+            return
+        self.add(theorem, walk=not rule.polarity)
+        if rule.polarity:
+            self.walk(parts(theorem.formula)[rule.polarity > 0], rule.polarity)
+
+    def settle(self) -> None:
+        """Unfold definitions and fire the automatic rules, until nothing new appears."""
+        while self._queue and len(self.premises) < MOST_PREMISES:
+            term = self._queue.pop(0)
+            self._unfold(term)
+            before = len(self.premises)
+            for rule in AUTOMATIC.get(head_of(term), ()):
+                for pattern in rule.patterns:
+                    if found := match(pattern, term, rule.flexible, rule.sorts):
+                        values = tuple(found.values[var] for var in rule.variables)
+                        self._instantiate(rule, values, found.sorts)
+            self.incidental.update(islice(self.premises, before, None))
+
+    def _unfold(self, term: App) -> None:
+        head = spine(term)[0]
+        if isinstance(head, App) and isinstance(head.symbol, Definition):
+            symbol = head.symbol
+            if symbol.recursive and symbol in self.definitions:
+                self._postponed.append((term, symbol))
+            elif symbol in self.definitions or (symbol.automatic and not term.sort.is_function):
+                self._add_unfolding(term, symbol)
+        if term.symbol.ranges_over:  # a sum or supremum, whose body has no ground instances
+            inside = {t.symbol for t in subterms(term.args[-1]) if isinstance(t, App) and t.loose}
+            self._postponed += [(term, d) for d in self.definitions if d in inside]
+
+    def _add_unfolding(self, term: Term, definition: Definition) -> None:
+        equation = kernel.unfold(term, definition)
+        self.add(equation, walk=term.sort is BOOL)
+        self._index(parts(equation.formula)[1])
+
+    def grow(self) -> None:
+        """One round: each rule gains its best instances among the terms known so far."""
+        self.settle()
+        postponed, self._postponed = self._postponed, []
+        for term, definition in postponed:
+            self._add_unfolding(term, definition)
+        self.settle()
+        chosen = [(rule, b) for rule in self.rules for b in self._best(rule)]
+        for rule, binding in chosen:
+            self._instantiate(rule, tuple(binding.values[v] for v in rule.variables), binding.sorts)
+        self.settle()
+
+    def _found(self, rule: Rule, pattern: App) -> list[Binding]:
+        targets = self.terms.get(head_of(pattern, rule.flexible), [])
+        count, found = self._matches.get((id(rule), id(pattern)), (0, []))
+        attempts = (match(pattern, t, rule.flexible, rule.sorts) for t in targets[count:])
+        found += [binding for binding in attempts if binding]
+        self._matches[id(rule), id(pattern)] = len(targets), found
+        return found
+
+    def _best(self, rule: Rule) -> list[Binding]:
+        found = [(pattern, self._found(rule, pattern)) for pattern in rule.patterns]
+        complete: dict[tuple[int, ...], Binding] = {}
+        starts = [binding for _, bindings in found for binding in bindings]
+        for start in starts or [Binding({}, dict(rule.sorts))]:
+            for binding in islice(self._complete(rule, start, found), MOST_JOINS // 10):
+                values = (id(binding.values[var]) for var in rule.variables)
+                key = id(rule), *values, *map(id, binding.sorts.values())
+                if key not in self._made:
+                    complete.setdefault(key, binding)
+            if len(complete) > MOST_JOINS:
+                break
+
+        def support(binding: Binding) -> int:
+            return sum(p.size for p, options in found if any(map(binding.merged, options)))
+
+        if len(complete) <= BEST_PER_ROUND:
+            return list(complete.values())
+        return sorted(complete.values(), key=support, reverse=True)[:BEST_PER_ROUND]
+
+    def _complete(
+        self, rule: Rule, binding: Binding, found: Sequence[tuple[App, list[Binding]]]
+    ) -> Iterator[Binding]:
+        missing = [var for var in rule.variables if var not in binding.values]
+        if not missing:
+            yield binding
+            return
+        for place, (pattern, options) in enumerate(found):
+            if not pattern.free.isdisjoint(missing):
+                merged = [both for option in options if (both := binding.merged(option))]
+                for both in merged:
+                    yield from self._complete(rule, both, found[place + 1 :])
+                if merged:
+                    return
+        if len(missing) <= 2:  # no pattern shows them: try the problem's own variables
+            for name in [n for n in self.names if n.sort.widened() is missing[0].sort.widened()][
+                :5
+            ]:
+                sorts = dict(binding.sorts)
+                if not missing[0].sort.is_function and fit(missing[0].sort, name.sort, sorts):
+                    guess = Binding(binding.values | {missing[0]: name}, sorts)
+                    yield from self._complete(rule, guess, ())

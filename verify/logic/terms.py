@@ -1,0 +1,481 @@
+"""Terms of a simply typed logic, kept as written.
+
+Terms are interned and beta-eta normal, and bound variables are numbered, so two terms mean the
+same up to renaming exactly when one `is` the other. `==` builds a formula. Nothing is cancelled:
+`x / x` keeps its quotient. Only arithmetic on numerals and integer offsets are folded.
+"""
+
+from __future__ import annotations
+
+import itertools
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NoReturn, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
+
+from verify import reals
+from verify.logic.sorts import BOOL, INT, REAL, A, B, Sort, SortError, SortMap, arrow, fit, join
+
+Operand: TypeAlias = "Term | int | Fraction"
+Argument: TypeAlias = "Operand | Callable[..., Any]"
+
+
+def _operator(name: str, *, reflected: bool = False) -> Callable[[Term, Operand], Term]:
+    def method(self: Term, other: Operand) -> Term:
+        return _operate(name, other, self) if reflected else _operate(name, self, other)
+
+    return method
+
+
+class Term:
+    __slots__ = ("__weakref__", "free", "loose", "size", "sort")
+    __iter__ = None  # indexing builds a term, so Python must not iterate by it
+    __hash__ = object.__hash__
+
+    sort: Sort
+    free: frozenset[Var]
+    loose: int  # how many enclosing binders the term refers to
+    size: int
+
+    __add__, __radd__ = _operator("add"), _operator("add", reflected=True)
+    __sub__, __rsub__ = _operator("sub"), _operator("sub", reflected=True)
+    __mul__, __rmul__ = _operator("mul"), _operator("mul", reflected=True)
+    __truediv__, __rtruediv__ = _operator("div"), _operator("div", reflected=True)
+    __pow__, __rpow__ = _operator("pow"), _operator("pow", reflected=True)
+    __le__, __ge__ = _operator("le"), _operator("ge")
+    __lt__, __gt__ = _operator("lt"), _operator("gt")
+
+    def __neg__(self) -> Term:
+        return _operate("neg", self)
+
+    def __abs__(self) -> Term:
+        return _operate("abs", self)
+
+    def __eq__(self, other: Operand) -> Term:  # type: ignore[override]
+        return EQ(self, other)
+
+    def __ne__(self, other: Operand) -> Term:  # type: ignore[override]
+        return NOT(EQ(self, other))
+
+    def __and__(self, other: Term) -> Term:
+        return AND(self, other)
+
+    def __or__(self, other: Term) -> Term:
+        return OR(self, other)
+
+    def __invert__(self) -> Term:
+        return NOT(self)
+
+    def __call__(self, *args: Argument) -> Term:
+        result = self
+        for arg in args:
+            if not result.sort.is_function:
+                raise SortError(f"{result} is not a function")
+            result = apply(result, coerce(arg, result.sort.args[0]))
+        return result
+
+    def __getitem__(self, index: Operand) -> Term:
+        return self(index)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError(
+            "a formula has no Python truth value: join formulas with & and |, "
+            "write a <= x <= b as between(a, x, b), and use Max and Min for max and min"
+        )
+
+    def __repr__(self) -> str:
+        from verify.logic.printing import text
+
+        return text(self)
+
+    def _repr_latex_(self) -> str:
+        from verify.logic.printing import latex
+
+        return f"${latex(self)}$"
+
+
+class Num(Term):
+    __slots__ = ("value",)
+    value: Fraction
+
+
+class Var(Term):
+    __slots__ = ("name",)
+    name: str
+
+
+class Bound(Term):
+    __slots__ = ("index",)
+    index: int
+
+
+class Lam(Term):
+    __slots__ = ("body",)
+    body: Term
+
+
+class App(Term):
+    __slots__ = ("args", "sorts", "symbol")
+    symbol: Symbol
+    sorts: tuple[Sort, ...]  # what the symbol's sort variables stand for here
+    args: tuple[Term, ...]
+
+
+_T = TypeVar("_T", bound=Term)
+_interned: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+_NOTHING: frozenset[Var] = frozenset()
+
+
+def _intern(
+    shape: type[_T], key: tuple[object, ...], sort: Sort, parts: Sequence[Term] = (), **own: object
+) -> _T:
+    term: _T | None = _interned.get((shape, sort, *key))
+    if term is None:
+        term = _interned[shape, sort, *key] = shape()
+        term.sort, term.size = sort, 1 + sum(part.size for part in parts)
+        term.free = _NOTHING.union(*(part.free for part in parts))
+        term.loose = max((part.loose for part in parts), default=0)
+        for name, value in own.items():
+            setattr(term, name, value)
+    return term
+
+
+def number(value: int | Fraction | str) -> Num:
+    """An exact numeral; a decimal is given as text, such as "0.999"."""
+    if isinstance(value, float):
+        raise TypeError(f'the float {value} is not exact: write number("{value}") or a Fraction')
+    exact = Fraction(value)
+    return _intern(Num, (exact,), INT if exact.denominator == 1 else REAL, value=exact)
+
+
+def variable(name: str, sort: Sort = REAL) -> Var:
+    term = _intern(Var, (name,), sort, name=name)
+    term.free = frozenset([term])
+    return term
+
+
+_serial = itertools.count()
+
+
+def fresh(sort: Sort) -> Var:
+    return variable(f"?{next(_serial)}", sort)
+
+
+def bound(index: int, sort: Sort) -> Bound:
+    return _intern(Bound, (index,), sort, index=index, loose=index + 1)
+
+
+def lam(domain: Sort, body: Term) -> Term:
+    if has(body, APPLY) and parts(body)[1] is bound(0, domain):
+        head = parts(body)[0]
+        if head.sort.args[0] is domain and not mentions(head, 0):
+            return _shift(head, -1)
+    sort = arrow(domain, body.sort)
+    return _intern(Lam, (id(body),), sort, [body], body=body, loose=max(body.loose - 1, 0))
+
+
+def abstract(var: Var, body: Term) -> Term:
+    """The function that sends `var` to `body`."""
+    inside = _transform(
+        body, lambda term, _: var not in term.free, lambda _, depth: bound(depth, var.sort)
+    )
+    return lam(var.sort, inside)
+
+
+def function(domain: Sort, body: Callable[[Term], Argument]) -> Term:
+    var = fresh(domain)
+    return abstract(var, coerce(body(var)))
+
+
+def apply(head: Term, arg: Term) -> Term:
+    if not (head.sort.is_function and head.sort.args[0].contains(arg.sort)):
+        raise SortError(f"cannot apply {head} of sort {head.sort} to {arg} of sort {arg.sort}")
+    if isinstance(head, Lam):
+
+        def replace(term: Any, depth: int) -> Term:
+            return _shift(arg, depth) if term.index == depth else bound(term.index - 1, term.sort)
+
+        return _transform(head.body, lambda term, depth: term.loose <= depth, replace)
+    if has(head, ITE):
+        condition, yes, no = parts(head)
+        return ITE(condition, apply(yes, arg), apply(no, arg))
+    return _node(APPLY, (), (head, arg), head.sort.args[1])
+
+
+def body_of(function: Term) -> Term:
+    """The body under a function's binder, also when eta reduction has removed the binder."""
+    if isinstance(function, Lam):
+        return function.body
+    return apply(_shift(function, 1), bound(0, function.sort.args[0]))
+
+
+def rebind(term: Term, indices: Sequence[int], domains: Sequence[Sort]) -> Term:
+    """The term as a function of the bound variables with these indices, which are all it uses."""
+
+    def renumber(leaf: Any, depth: int) -> Term:
+        return bound(depth + len(indices) - 1 - indices.index(leaf.index - depth), leaf.sort)
+
+    result = _transform(term, lambda t, depth: t.loose <= depth, renumber)
+    for domain in reversed(domains):
+        result = lam(domain, result)
+    return result
+
+
+def substitute(term: Term, values: Mapping[Var, Term], sorts: SortMap | None = None) -> Term:
+    """Replace variables, and sort variables, all at once."""
+    if not sorts:
+        return _transform(
+            term, lambda t, _: t.free.isdisjoint(values), lambda v, depth: _shift(values[v], depth)
+        )
+
+    def replace(leaf: Any, depth: int) -> Term:
+        if isinstance(leaf, Bound):
+            return bound(leaf.index, leaf.sort.substitute(sorts))
+        if leaf in values:
+            return _shift(values[leaf], depth)
+        return variable(leaf.name, leaf.sort.substitute(sorts))
+
+    return _transform(term, lambda t, _: isinstance(t, Num), replace, sorts)
+
+
+def _shift(term: Term, by: int) -> Term:
+    if by == 0 or not term.loose:
+        return term
+    return _transform(
+        term, lambda t, depth: t.loose <= depth, lambda t, _: bound(t.index + by, t.sort)
+    )
+
+
+def _transform(
+    root: Term,
+    unchanged: Callable[[Term, int], bool],
+    leaf: Callable[[Any, int], Term],
+    sorts: SortMap | None = None,
+) -> Term:
+    done: dict[tuple[int, int], Term] = {}
+
+    def visit(term: Term, depth: int) -> Term:
+        if unchanged(term, depth):
+            return term
+        key = id(term), depth
+        if key not in done:
+            if isinstance(term, App):
+                own = tuple(s.substitute(sorts) for s in term.sorts) if sorts else term.sorts
+                done[key] = term.symbol.build(own, tuple(visit(arg, depth) for arg in term.args))
+            elif isinstance(term, Lam):
+                domain = term.sort.args[0].substitute(sorts or {})
+                done[key] = lam(domain, visit(term.body, depth + 1))
+            else:
+                done[key] = leaf(term, depth)
+        return done[key]
+
+    return visit(root, 0)
+
+
+def mentions(term: Term, index: int) -> bool:
+    """Whether the term uses the variable bound `index` binders out."""
+    if term.loose <= index:
+        return False
+    if isinstance(term, Bound):
+        return term.index == index
+    return any(mentions(part, index + isinstance(term, Lam)) for part in parts(term))
+
+
+def parts(term: Term) -> tuple[Term, ...]:
+    return term.args if isinstance(term, App) else (term.body,) if isinstance(term, Lam) else ()
+
+
+def has(term: Term, *heads: Symbol) -> bool:
+    return isinstance(term, App) and term.symbol in heads
+
+
+def spine(term: Term) -> tuple[Term, list[Term]]:
+    """f(x)(y) as f and [x, y]."""
+    args: list[Term] = []
+    while has(term, APPLY):
+        term, last = parts(term)
+        args.insert(0, last)
+    return term, args
+
+
+def subterms(*roots: Term) -> Iterator[Term]:
+    """Each distinct subterm once, those under binders too."""
+    seen, stack = set(), list(reversed(roots))
+    while stack:
+        if (term := stack.pop()) not in seen:
+            seen.add(term)
+            yield term
+            stack.extend(reversed(parts(term)))
+
+
+def coerce(value: Any, expected: Sort | None = None) -> Term:
+    """Read a Python number as a numeral, and a Python function as a function of that sort."""
+    if isinstance(value, Term):
+        return value
+    if isinstance(value, bool):
+        raise TypeError("Python has already decided this comparison: make one side a term")
+    if isinstance(value, int | Fraction | float):
+        return number(value)  # type: ignore[arg-type]
+    if callable(value) and expected is not None and expected.is_function:
+        var = fresh(expected.args[0])
+        if (
+            isinstance(value, Symbol)
+            or value.__code__.co_argcount - len(value.__defaults__ or ()) < 2
+        ):
+            return abstract(var, coerce(value(var), expected.args[1]))
+        return abstract(var, coerce(lambda second: value(var, second), expected.args[1]))
+    raise SortError(f"{value!r} is not a term; for a Python function use function(sort, ...)")
+
+
+@dataclass(eq=False)
+class Symbol:
+    """An operation with a fixed number of arguments. By itself it has no properties."""
+
+    name: str
+    takes: tuple[Sort, ...]
+    gives: Sort
+    evaluate: Callable[..., Any] | None = None
+    text: str | None = None
+    latex: str | None = None
+    defined: Callable[..., Term] | None = None  # where the value exists
+    ranges_over: Callable[[Term], Term] | None = None  # for a binder: its set, from argument 0
+    as_domain: tuple[str, str] | None = None  # text and LaTeX of a binder over this
+    keeps_integers: bool = False
+    variables: tuple[Sort, ...] = field(init=False)
+
+    def __post_init__(self) -> None:
+        found = self.gives.variables.union(*(sort.variables for sort in self.takes))
+        self.variables = tuple(sorted(found, key=str))
+        if self.name in _RESERVED and self.name in SYMBOLS:
+            raise ValueError(f"the name {self.name} is built in: choose another")
+        SYMBOLS[self.name] = self
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __call__(self, *given: Argument) -> Term:
+        if len(given) != len(self.takes):
+            raise SortError(f"{self.name} takes {len(self.takes)} arguments, not {len(given)}")
+        args: dict[int, Term] = {}
+        sorts: dict[Sort, Sort] = {}
+        # Python functions come after terms, which fix their domains; a bare 'a comes last of all.
+        for place in sorted(range(len(given)), key=lambda i: self._turn(i, given[i])):
+            expected = self.takes[place]
+            if expected.is_function and not isinstance(given[place], Term):
+                expected = arrow(
+                    expected.args[0].substitute(sorts), expected.args[1].substitute(sorts)
+                )
+                if not self.takes[place].args[0].variables <= sorts.keys():
+                    raise SortError(f"{self.name}: name the domain, with function(sort, ...)")
+            args[place] = coerce(given[place], expected)
+            fit(self.takes[place], args[place].sort, sorts)
+        ordered = tuple(args[place] for place in range(len(given)))
+        if self is EQ or self is ITE:
+            return self.build((), ordered)
+        return self.build(tuple(sorts.get(sort, sort) for sort in self.variables), ordered)
+
+    def _turn(self, place: int, value: Argument) -> int:
+        if self.takes[place] in self.variables:
+            return 2
+        return int(not isinstance(value, Term))
+
+    def build(self, sorts: tuple[Sort, ...], args: tuple[Term, ...]) -> Term:
+        if self is APPLY:
+            return apply(*args)
+        if self is EQ:
+            left, right = args
+            join(left.sort, right.sort)
+            return _node(EQ, (), args, BOOL)
+        if self is ITE:
+            condition, left, right = args
+            join(condition.sort, BOOL)
+            return _node(ITE, (), args, join(left.sort, right.sort))
+        chosen = dict(zip(self.variables, sorts, strict=True))
+        for expected, arg in zip(self.takes, args, strict=True):
+            if not expected.substitute(chosen).contains(arg.sort):
+                raise SortError(f"{self.name} needs {expected}, but {arg} is {arg.sort}")
+        if self in _FOLDED and (folded := _fold(self, args)) is not None:
+            return folded
+        whole = self.keeps_integers and all(arg.sort is INT for arg in args)
+        return _node(self, sorts, args, INT if whole else self.gives.substitute(chosen))
+
+
+def _node(symbol: Symbol, sorts: tuple[Sort, ...], args: tuple[Term, ...], sort: Sort) -> App:
+    key = (symbol, sorts, *map(id, args))
+    return _intern(App, key, sort, args, symbol=symbol, sorts=sorts, args=args)
+
+
+def _fold(symbol: Symbol, args: tuple[Term, ...]) -> Term | None:
+    values = [arg.value for arg in args if isinstance(arg, Num)]
+    if len(values) == len(args) and symbol.evaluate:
+        try:
+            value = symbol.evaluate(*values)
+        except ArithmeticError:
+            return None
+        return number(value) if reals.is_exact(value) else None
+    if symbol in (ADD, SUB) and args[0].sort is INT and isinstance(args[1], Num):
+        base, offset = split_offset(args[0])
+        offset += args[1].value if symbol is ADD else -args[1].value
+        if args[1].sort is INT:
+            shifted = (base, number(abs(offset)))
+            return _node(ADD if offset > 0 else SUB, (), shifted, INT) if offset else base
+    return None
+
+
+def split_offset(term: Term) -> tuple[Term, Fraction]:
+    """n + 2 as n and 2."""
+    if has(term, ADD, SUB) and isinstance(offset := parts(term)[1], Num):
+        return parts(term)[0], offset.value if has(term, ADD) else -offset.value
+    return term, Fraction(0)
+
+
+def _operate(name: str, *given: Operand) -> Term:
+    """Arithmetic on numbers, on functions point by point, or as a sort has overloaded it."""
+    args = [coerce(arg) for arg in given]
+    for arg in args:
+        if (name, arg.sort) in OVERLOADS:
+            return OVERLOADS[name, arg.sort](*args)
+        if arg.sort.is_function and SYMBOLS[name].gives is not BOOL:
+            return function(
+                arg.sort.args[0],
+                lambda x: _operate(name, *(a(x) if a.sort.is_function else a for a in args)),
+            )
+    return SYMBOLS[name](*args)
+
+
+def overload(sort: Sort, **operations: Callable[..., Term]) -> None:
+    """Give `add`, `sub`, `mul`, `div` or `neg` a meaning when an operand has this sort."""
+    OVERLOADS.update({(name, sort): operation for name, operation in operations.items()})
+
+
+# The solver bridge and the evaluator know these by name.
+_RESERVED = {
+    *("apply", "eq", "ite", "not", "and", "or", "implies", "forall", "exists", "some", "true"),
+    *("false", "le", "lt", "ge", "gt", "add", "sub", "mul", "div", "neg", "abs", "pow", "max"),
+    *("min", "floor", "sqrt", "exp", "log", "pi", "reciprocal"),
+}
+SYMBOLS: dict[str, Symbol] = {}
+OVERLOADS: dict[tuple[str, Sort], Callable[..., Term]] = {}
+
+APPLY = Symbol("apply", (arrow(A, B), A), B)
+EQ = Symbol("eq", (A, A), BOOL)
+ITE = Symbol("ite", (BOOL, A, A), A)
+NOT = Symbol("not", (BOOL,), BOOL)
+AND, OR, IMPLIES = (Symbol(name, (BOOL, BOOL), BOOL) for name in ("and", "or", "implies"))
+FORALL, EXISTS = (Symbol(name, (arrow(A, BOOL),), BOOL) for name in ("forall", "exists"))
+SOME = Symbol("some", (arrow(A, BOOL),), A)  # an element with the property, if there is one
+LE, LT, GE, GT = (
+    Symbol(name, (REAL, REAL), BOOL, getattr(operator, name)) for name in ("le", "lt", "ge", "gt")
+)
+ADD, SUB, MUL = (
+    Symbol(name, (REAL, REAL), REAL, getattr(operator, name), keeps_integers=True)
+    for name in ("add", "sub", "mul")
+)
+NEG = Symbol("neg", (REAL,), REAL, operator.neg, keeps_integers=True)
+ABS = Symbol("abs", (REAL,), REAL, abs, "|#0|", r"\left|#0\right|", keeps_integers=True)
+DIV = Symbol("div", (REAL, REAL), REAL, reals.divide, defined=lambda _, b: b != 0)
+POW = Symbol("pow", (REAL, REAL), REAL, reals.power)
+_FOLDED = {ADD, SUB, MUL, NEG, ABS, DIV, POW}
+TRUE, FALSE = Symbol("true", (), BOOL, lambda: True)(), Symbol("false", (), BOOL, lambda: False)()

@@ -1,0 +1,51 @@
+"""Exact values as JSON, and back. Decoding builds only the classes that were declared storable."""
+
+from __future__ import annotations
+
+import dataclasses
+from fractions import Fraction
+from typing import Any
+
+from verify.numeric.measures import FiniteMeasure
+from verify.numeric.values import Entries, FiniteSet, Interval, Table
+
+_CLASSES: dict[str, type] = {}
+
+
+def storable(*classes: type) -> None:
+    """Let witnesses hold these frozen dataclasses, whose constructors must check their fields."""
+    for cls in classes:
+        known = _CLASSES.setdefault(cls.__name__, cls)
+        if known.__module__ != cls.__module__:
+            raise ValueError(f"two storable classes are called {cls.__name__}")
+        _CLASSES[cls.__name__] = cls
+
+
+def encode(value: Any) -> Any:
+    """A rational becomes a string such as "1/3"; an int inside an object stays a number."""
+    if value is None or isinstance(value, bool | int):
+        return value
+    if isinstance(value, Fraction):
+        return str(value)
+    if isinstance(value, tuple):
+        return [encode(item) for item in value]
+    if _CLASSES.get(type(value).__name__) is type(value):
+        fields = (field.name for field in dataclasses.fields(value) if field.init)
+        return {"type": type(value).__name__, **{n: encode(getattr(value, n)) for n in fields}}
+    raise ValueError(f"a {type(value).__name__} has no exact stored form")
+
+
+def decode(data: Any) -> Any:
+    if data is None or isinstance(data, bool | int):
+        return data
+    if isinstance(data, str):
+        numerator, _, denominator = data.partition("/")
+        return Fraction(int(numerator), int(denominator or 1))
+    if isinstance(data, list):
+        return tuple(map(decode, data))
+    if isinstance(data, dict) and data.get("type") in _CLASSES:
+        return _CLASSES[data["type"]](**{k: decode(v) for k, v in data.items() if k != "type"})
+    raise ValueError(f"not a stored value: {str(data)[:60]}")
+
+
+storable(Entries, FiniteMeasure, FiniteSet, Interval, Table)

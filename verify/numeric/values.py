@@ -1,0 +1,137 @@
+"""The concrete sets, sequences and tables that terms evaluate to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from verify import reals
+from verify.reals import Number, Undecided
+
+# A sort variable is sampled as this many elements: 0, 1, 2.
+UNIVERSE = 3
+
+
+def _exactly_known(x: Any) -> bool:
+    if isinstance(x, tuple):
+        return all(map(_exactly_known, x))
+    return reals.is_exact(x)
+
+
+@dataclass(frozen=True)
+class FiniteSet:
+    """Distinct exact elements, or objects that are equal only when they are the same."""
+
+    elements: tuple[Any, ...]
+
+    @classmethod
+    def of(cls, elements: Iterable[Any]) -> FiniteSet:
+        distinct = list(dict.fromkeys(elements))
+        return cls(tuple(sorted(distinct) if _exactly_known(tuple(distinct)) else distinct))
+
+    def __call__(self, x: Any) -> bool:
+        if _exactly_known(x) and _exactly_known(self.elements):
+            return x in self.elements
+        if any(x is element for element in self.elements):
+            return True
+        answers = [same(x, element) for element in self.elements]
+        if True not in answers and None in answers:
+            raise Undecided("membership is not settled")
+        return True in answers
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A closed interval of the real line. None is an infinite end."""
+
+    low: Number | None
+    high: Number | None
+
+    def __call__(self, t: Number) -> bool:
+        return bool((self.low is None or t >= self.low) and (self.high is None or t <= self.high))
+
+
+@dataclass(frozen=True)
+class Explorable:
+    """An infinite set, with some members to try when a term ranges over it."""
+
+    contains: Callable[[Any], bool | None]
+    candidates: Sequence[Any] = ()
+
+    def __call__(self, x: Any) -> bool | None:
+        return self.contains(x)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What a binder is shown of its set: members, and whether they are all of them."""
+
+    members: Sequence[Any]
+    complete: bool
+    interval: Interval | None = None
+
+
+@dataclass(frozen=True)
+class Entries:
+    """A sequence that starts at index `first`, and is `elsewhere` outside its entries."""
+
+    values: tuple[Any, ...]
+    first: int = 1
+    elsewhere: Any = Fraction(0)
+
+    def __call__(self, index: int) -> Any:
+        place = int(index) - self.first
+        return self.values[place] if 0 <= place < len(self.values) else self.elsewhere
+
+
+@dataclass(frozen=True)
+class Table:
+    """An arbitrary function on exact arguments, which picks among its values by the argument."""
+
+    values: tuple[Any, ...]
+
+    def __call__(self, x: Any) -> Any:
+        return self.values[_code(x) % len(self.values)]
+
+
+def _code(x: Any) -> int:
+    if reals.is_exact(x):
+        return int(x.numerator + 3 * (x.denominator - 1))
+    if isinstance(x, tuple):
+        return sum((place + 1) * _code(entry) for place, entry in enumerate(x))
+    raise Undecided("a table needs an exact argument")
+
+
+def elements(value: Any) -> Sequence[Any]:
+    """Every member of a set, or Undecided if they cannot be listed."""
+    if isinstance(value, FiniteSet):
+        return value.elements
+    listing = value.listing() if hasattr(value, "listing") else None
+    if listing is None or not listing.complete:
+        raise Undecided("the set cannot be listed")
+    members: Sequence[Any] = listing.members
+    return members
+
+
+def same(a: Any, b: Any) -> bool | None:
+    """Equality of two values; None if it cannot be settled. Distinct objects may be one function."""
+    if a is b:
+        return True
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        if len(a) != len(b):
+            return False if _exactly_known(a) and _exactly_known(b) else None
+        answers = list(map(same, a, b))
+        return False if False in answers else None if None in answers else True
+    try:
+        if not (callable(a) or callable(b) or hasattr(a, "points")):
+            numbers = all(hasattr(x, "__abs__") for x in (a, b))
+            return bool(a == b) if numbers else (a == b) or None
+        if type(a) is type(b) and a == b:
+            return True
+        first, second = elements(a), elements(b)
+        inside = [b(x) for x in first] + [a(x) for x in second]
+        return False if False in inside else None if None in inside else True
+    except Undecided:
+        return None

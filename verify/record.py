@@ -1,0 +1,120 @@
+"""The record of a run, from which every report is made. It is plain data, and is stored as JSON."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    TESTED = "tested"
+    UNDECIDED = "undecided"
+    UNDEFINED = "undefined"
+    VACUOUS = "vacuous"
+    ERROR = "error"
+
+    def __bool__(self) -> bool:
+        raise TypeError("a verdict has no truth value: compare it with Verdict.PROVED")
+
+
+class Status(StrEnum):
+    CHECKED = "checked"
+    ASSUMED = "assumed"
+    REFUTED = "refuted"
+    UNENCODED = "unencoded"
+
+
+@dataclass
+class Formula:
+    name: str
+    text: str
+    latex: str
+
+
+@dataclass
+class StatementRecord:
+    variables: list[dict[str, str]] = field(default_factory=list)  # name, latex, kind, quantifier
+    given: list[Formula] = field(default_factory=list)
+    holds: list[Formula] = field(default_factory=list)
+    constant: Formula | None = None  # the value tried for "there is a constant"
+
+
+@dataclass
+class Counterexample:
+    witness: dict[str, Any]
+    part: str | None = None
+    sides: list[str] | None = None  # the values of the two sides of the relation that fails
+    reason: str | None = None
+
+
+@dataclass
+class StepRecord:
+    ref: str | None
+    printed: bool
+    claim: str
+    latex: str = ""
+    status: Status = Status.ASSUMED
+    role: str = "derivation"  # or the title of the refutation that it belongs to
+    assuming: list[str] = field(default_factory=list)  # hypotheses beyond the statement's
+    location: str = ""
+    closed: bool = False  # the kernel derived it from what it cites
+    uses_assumed: bool = False
+    needed: bool = False  # it is not closed, and the conclusion rests on it
+    cites: list[str] = field(default_factory=list)
+    rests_on: list[str] = field(default_factory=list)
+    restates: str | None = None  # the result whose statement it is
+    premises: list[str] = field(default_factory=list)  # kept for a step that did not close
+    reason: str | None = None
+    cases: int = 0
+    counterexample: Counterexample | None = None
+    certificate: dict[str, Any] | None = None
+
+
+@dataclass
+class Argument:
+    """A finished derivation or refutation, before the results that it cites have been judged."""
+
+    title: str
+    rests_on: list[str]
+    uses_assumed: bool
+    certificate: dict[str, Any] | None = None
+
+
+@dataclass
+class ResultRecord:
+    id: str
+    title: str
+    verdict: Verdict = Verdict.UNDECIDED
+    auxiliary: bool = False
+    statement: StatementRecord = field(default_factory=StatementRecord)
+    reading: list[str] = field(default_factory=list)
+    scope: str | None = None
+    rests_on: list[str] = field(
+        default_factory=list
+    )  # facts, definitions and results, transitively
+    cites: list[str] = field(default_factory=list)  # results that its steps cite
+    flagged: list[str] = field(default_factory=list)  # refuted results that its printed proof cites
+    steps: list[StepRecord] = field(default_factory=list)
+    abbreviations: list[Formula] = field(default_factory=list)
+    derivation: Argument | None = None
+    refutations: list[Argument] = field(default_factory=list)
+    precise_cases: int = 0
+    random_cases: int = 0
+    confirmed_cases: int = 0
+    precision_bits: int = 0
+    monte_carlo: bool = False
+    suspect_cases: int = 0
+    sharpness: float | None = None
+    extremiser: dict[str, Any] | None = None
+    hypotheses_met: bool = False
+    contradictory: bool = False
+    counterexample: Counterexample | None = None
+    undefined_at: Counterexample | None = None
+    constant_exceeded_at: Counterexample | None = None
+    witness: dict[str, Any] | None = None
+    certificate: dict[str, Any] | None = None
+    findings: list[dict[str, Any]] = field(default_factory=list)
+    message: str | None = None
