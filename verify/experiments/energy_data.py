@@ -123,6 +123,8 @@ def _numbers(rows: Sequence[Sequence[str]]) -> np.ndarray:
         raise BadTable("it is empty")
     header_line, header = max(filled, key=lambda item: _known_names(item[1]))
     names = _names(header)
+    while not names[-1]:
+        names.pop()
     if missing := [name for name in COLUMNS if name not in names]:
         raise BadTable(f"it has no column {', '.join(missing)}; the header needs X1 to X8 and Y1")
     if repeated := [name for name in COLUMNS if names.count(name) > 1]:
@@ -130,15 +132,16 @@ def _numbers(rows: Sequence[Sequence[str]]) -> np.ndarray:
 
     table = []
     for line, row in filled:
-        if line <= header_line or _names(row) == names:
+        if line <= header_line or row == header:
             continue
         if "".join(row[len(names) :]).strip():
             raise BadTable(
                 f"row {line} has more cells than the header; "
                 "with decimal commas, separate the cells by semicolons"
             )
-        cells = dict(zip(names, row, strict=False))
-        table.append([_number(cells.get(name, "").strip(), line, name) for name in COLUMNS])
+        if len(row) < len(names):
+            raise BadTable(f"row {line} has fewer cells than the header")
+        table.append([_number(row[names.index(name)].strip(), line, name) for name in COLUMNS])
     if not table:
         raise BadTable("it has a header and no rows")
     return np.array(table)

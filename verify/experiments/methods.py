@@ -99,11 +99,12 @@ def boosting(task: Task) -> Iterator[Fit]:
 
 # The paper's model: one fit, penalised by its total variation alone.
 AS_PRINTED = [
-    {"width": width, "cells": cells, "max_iter": steps, "alpha": 10}
+    {"width": width, "cells": cells, "max_iter": steps, "alpha": 8}
     | {"sparsity": 0, "smoothness": 0, "n_fits": 1}
-    for width, (cells, steps) in product((8, 16, 32), ((24, 1000), (12, 1000), (12, 250)))
+    for width, (cells, steps) in product((8, 16, 32), ((24, 1000), (12, 1000), (24, 250)))
 ]
-WITH_OUR_PENALTIES: list[dict[str, Any]] = [{}, {"smoothness": 0.002}]
+WITH_OUR_PENALTIES: list[dict[str, Any]] = [{}, {"cells": 48, "smoothness": 0.0005, "alpha": 1}]
+LADDERS: list[dict[str, Any]] = [{}, {"smoothness": 0.002, "alpha": 1}]
 
 METHODS: dict[str, Method] = {
     "VBKL": partial(_brownian, VBKLRegressor, AS_PRINTED),
@@ -113,7 +114,7 @@ METHODS: dict[str, Method] = {
     "Laplacian KRR": partial(_kernel_method, partial(_kernel_ridge, "laplacian")),
     "Boosting": boosting,
     "VBKL+": partial(_brownian, VBKLRegressor, WITH_OUR_PENALTIES),
-    "BKL+": partial(_brownian, BKLRegressor, [{}]),
+    "BKL+": partial(_brownian, BKLRegressor, LADDERS),
 }
 IN_THE_PAPER = ("VBKL", "DNVS", "KRR", "RBF")
 BASELINES = ("DNVS", "KRR", "RBF", "Laplacian KRR", "Boosting")

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from joblib import Parallel, cpu_count, delayed
 from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
@@ -15,6 +16,7 @@ from verify.experiments.teacher import random_inputs, random_teacher
 
 TEST_ROWS, VALIDATION_ROWS = 154, 114
 TEACHER_ATOMS, TEACHER_NOISE, TEACHER_HELD_OUT = 8, 0.1, (2000, 500)
+MOST_PROCESSES = 5
 
 log = logging.getLogger(__name__)
 
@@ -75,15 +77,23 @@ def teacher_split(n: int, seed: int) -> Split:
 def learning_curves(
     split_for: Callable[[int, int], Split], sizes: Sequence[int], seeds: int, quick: bool
 ) -> Curves:
-    errors, parameters = ({m: np.zeros((len(sizes), seeds)) for m in METHODS} for _ in range(2))
-    for row, n in enumerate(sizes):
-        log.info("  n = %d", n)
-        for seed in range(seeds):
-            split = split_for(n, seed).standardised()
-            for name, method in METHODS.items():
-                # One thread sums in the same order on any number of cores.
-                with threadpool_limits(1):
-                    fit = select(method, Task(split.train, split.validation, seed, quick))
-                    errors[name][row, seed] = squared_error(fit.model, split.test)
-                parameters[name][row, seed] = fit.parameters or np.nan
+    """Seeds run in parallel processes, except in the quick version."""
+    scores = []
+    with Parallel(n_jobs=1 if quick else min(cpu_count(), MOST_PROCESSES)) as parallel:
+        for n in sizes:
+            log.info("  n = %d", n)
+            jobs = (delayed(_scores)(split_for(n, seed), seed, quick) for seed in range(seeds))
+            scores.append(parallel(jobs))
+    errors, parameters = (
+        dict(zip(METHODS, part, strict=True)) for part in np.moveaxis(scores, (3, 2), (0, 1))
+    )
     return Curves(sizes, errors, parameters)
+
+
+def _scores(raw: Split, seed: int, quick: bool) -> list[tuple[float, float]]:
+    """The test error and parameter count of each method's selected model."""
+    split = raw.standardised()
+    task = Task(split.train, split.validation, seed, quick)
+    with threadpool_limits(1):  # so that sums run in one order on any number of cores
+        fits = [select(method, task) for method in METHODS.values()]
+        return [(squared_error(fit.model, split.test), fit.parameters or np.nan) for fit in fits]
