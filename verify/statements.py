@@ -158,6 +158,15 @@ class Citation:
             )
         return Citation(self.statement, self.values, part)
 
+    @property
+    def claim(self) -> Term:
+        """What the citation concludes, once all its variables have values."""
+        goal, (fixed, sorts) = self.statement.goal, self._fixed()
+        holds = goal.parts[self.part] if self.part else all_of(*goal.parts.values())
+        if missing := holds.free - fixed.keys():
+            raise TypeError(f"give {self.statement.id} a value for {min(v.name for v in missing)}")
+        return substitute(holds, fixed, sorts)
+
     def _fixed(self) -> tuple[dict[Var, Term], dict[Sort, Sort]]:
         fixed: dict[Var, Term] = {}
         sorts: dict[Sort, Sort] = {}
@@ -243,6 +252,7 @@ class Fact:
     def automatic(self, write: Callable[..., Claim]) -> Clause:
         """A clause that is used, without being cited, wherever its trigger appears."""
         clause = self.clause(write)
+        clause.automatic = True
         rule = Citation(clause).rule()
         if not rule.triggers or any(not rule.flexible <= t.free for t in rule.triggers):
             raise TypeError(f"each trigger of {clause.name} must mention all its variables")
@@ -252,6 +262,8 @@ class Fact:
 
 
 class Clause(Statement):
+    automatic = False
+
     def __init__(self, fact: Fact, write: Callable[..., Claim]) -> None:
         super().__init__(fact.id, fact.title, write)
         self.fact, self.name = fact, write.__name__.replace("_", " ").strip()

@@ -1,0 +1,140 @@
+"""The verdicts that were last accepted. A baseline sets the exit status, and never a verdict."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from verify import registry
+from verify.errors import UsageError
+from verify.files import write_atomically
+from verify.record import ResultRecord, Status, Verdict
+from verify.trusted import is_trusted
+
+NAME = "baseline.json"
+SCHEMA = 1
+_LISTS = {"facts": "fact or definition", "assumed": "assumed step", "refuted": "refuted step"}
+
+Entries = dict[str, dict[str, Any]]
+
+
+@dataclass
+class Difference:
+    id: str
+    changes: list[str]
+
+
+def entry(record: ResultRecord) -> dict[str, Any]:
+    """Steps go by their printed label or their claim, so that moving a line changes nothing."""
+
+    def steps(status: Status) -> list[str]:
+        own = (s for s in record.steps if s.status is status and (s.printed or not s.closed))
+        return sorted({step.ref or step.claim for step in own}, key=registry.natural)
+
+    return {
+        "verdict": record.verdict.value,
+        "facts": sorted(filter(is_trusted, record.rests_on)),
+        "assumed": steps(Status.ASSUMED),
+        "refuted": steps(Status.REFUTED),
+    }
+
+
+def locate(source: Path, named: Sequence[Path] = ()) -> Path:
+    """The baseline of a file or folder of results, which may not exist yet."""
+    for package in registry.installed_packages():
+        if source.is_relative_to(package):
+            in_checkout = (package.parent / "pyproject.toml").exists()
+            return package.parent / "reports" / NAME if in_checkout else package / NAME
+    start = source if source.is_dir() else source.parent
+    roots = [path for path in named if path.is_dir() and start.is_relative_to(path)]
+    for folder in (start, *start.parents):
+        if (folder / NAME).exists():
+            return folder / NAME
+        in_project = any(folder.parent.is_relative_to(root) for root in (*roots, Path.cwd()))
+        if not (in_project or (folder / "__init__.py").exists()):
+            break
+    return min(roots, default=start) / NAME
+
+
+def read(path: Path) -> Entries | None:
+    if not path.exists():
+        return None
+    try:
+        content = json.loads(path.read_bytes())
+        if content["schema"] != SCHEMA:
+            raise ValueError(f"its schema is not {SCHEMA}")
+        return {
+            id: {"verdict": Verdict(old["verdict"]).value}
+            | {key: [str(item) for item in old[key]] for key in _LISTS}
+            for id, old in content["results"].items()
+        }
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UsageError(f"{path} is not a baseline ({error!r}); mend or remove it") from None
+
+
+def _changes(old: Mapping[str, Any] | None, new: Mapping[str, Any]) -> list[str]:
+    if old is None:
+        return [f"{new['verdict']}, and not in the baseline"]
+    if old["verdict"] != new["verdict"]:
+        return [f"was {old['verdict']}, is {new['verdict']}"]
+    return [
+        f"{word} {noun}: {item}"
+        for key, noun in _LISTS.items()
+        for word, these, those in (("new", new, old), ("no longer has the", old, new))
+        for item in these[key]
+        if item not in those[key]
+    ]
+
+
+class Baselines:
+    """The baselines of a selection: one for each installed package, and one for each folder."""
+
+    def __init__(self, selection: registry.Selection) -> None:
+        sources = {result.id: registry.file_of(result) for result in selection.results}
+        self.place = {id: locate(file, selection.paths) for id, file in sources.items()}
+        self.selected = {*sources, *selection.broken}
+        # Only a run of everything that a baseline covers can tell that a result has gone.
+        self.whole = {
+            path
+            for folder in selection.folders
+            for path in [locate(folder, selection.paths)]
+            if folder in registry.installed_packages() or path.parent == folder
+            if not selection.broken
+        }
+        self.entries = {path: read(path) for path in {*self.place.values(), *self.whole}}
+
+    def covers(self, id: str) -> bool:
+        return id in self.place and self.entries[self.place[id]] is not None
+
+    def _gone(self, path: Path) -> list[str]:
+        old = self.entries[path] if path in self.whole else None
+        return [id for id in old or () if id not in self.selected]
+
+    def differences(self, records: Sequence[ResultRecord]) -> list[Difference]:
+        found = [
+            Difference(record.id, changes)
+            for record in records
+            if record.id in self.place and (old := self.entries[self.place[record.id]]) is not None
+            if (changes := _changes(old.get(record.id), entry(record)))
+        ]
+        gone = (id for path in sorted(self.whole) for id in self._gone(path))
+        return found + [Difference(id, ["in the baseline, but no longer declared"]) for id in gone]
+
+    def accept(self, records: Sequence[ResultRecord]) -> list[Path]:
+        """Record these results and keep the other entries. An error is never recorded."""
+        for path in sorted(self.entries):
+            gone = self._gone(path)
+            entries = {id: old for id, old in (read(path) or {}).items() if id not in gone}
+            entries |= {
+                record.id: entry(record)
+                for record in records
+                if self.place.get(record.id) == path and record.verdict is not Verdict.ERROR
+            }
+            ordered = {id: entries[id] for id in sorted(entries, key=registry.natural)}
+            content = {"schema": SCHEMA, "results": ordered}
+            write_atomically(path, json.dumps(content, indent=1, ensure_ascii=False) + "\n")
+            self.entries[path] = entries
+        return sorted(self.entries)

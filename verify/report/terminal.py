@@ -1,0 +1,276 @@
+"""A run as text for a terminal. All content is `Text`, so none of it is read as markup."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from verify.record import Counterexample, ResultRecord, StatementRecord, Status, StepRecord, Verdict
+from verify.runner import Run
+from verify.trusted import Check, DefinitionRecord, FactRecord
+
+MEANINGS = {
+    Verdict.PROVED: "derived for all values from definitions, listed facts and proved results",
+    Verdict.REFUTED: "a certificate shows that the hypotheses hold and the conclusion fails",
+    Verdict.TESTED: "no counterexample among the valid cases tried, but not fully derived",
+    Verdict.UNDECIDED: "neither a proof nor a valid case",
+    Verdict.UNDEFINED: "a side has no real value at a point that the hypotheses allow",
+    Verdict.VACUOUS: "the hypotheses contradict each other",
+    Verdict.ERROR: "it could not be read, its code raised, or the evidence conflicts",
+}
+_STYLES = {
+    **dict.fromkeys(("proved", "checked"), "green"),
+    **dict.fromkeys(("tested", "assumed", "undecided"), "yellow"),
+    **dict.fromkeys(("refuted", "undefined", "vacuous"), "red"),
+    "error": "bold magenta",
+    "unencoded": "dim",
+}
+_WITNESS_WIDTH = 400
+
+
+def _word(word: str) -> Text:
+    return Text(str(word), _STYLES[word])
+
+
+def _line(depth: int, *pieces: str | Text) -> Text:
+    return Text.assemble("  " * depth, *pieces)
+
+
+def _heading(title: str) -> Text:
+    return Text(f"\n{title}", "bold")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _tally(words: Iterable[str], order: Iterable[str]) -> str:
+    counts = Counter(words)
+    return ", ".join(f"{counts[word]} {word}" for word in order if counts[word])
+
+
+def _values(witness: Mapping[str, Any]) -> str:
+    def shown(value: Any) -> str:
+        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        return text if len(text) <= _WITNESS_WIDTH else f"{text[:_WITNESS_WIDTH]}… (see --json)"
+
+    return ", ".join(f"{name} = {shown(value)}" for name, value in witness.items()) or "any values"
+
+
+def _counterexample(depth: int, label: str, found: Counterexample | None) -> Iterator[Text]:
+    if found:
+        yield _line(depth, Text(f"{label}: ", "red"), _values(found.witness))
+        if found.part not in (None, "claim"):
+            yield _line(depth + 1, f"in the part: {found.part}")
+        if found.sides:
+            yield _line(depth + 1, f"the two sides: {' and '.join(found.sides)}")
+        if found.reason:
+            yield _line(depth + 1, found.reason)
+
+
+def _statement(depth: int, statement: StatementRecord) -> Iterator[Text]:
+    for variable in statement.variables:
+        yield _line(depth, f"{variable['quantifier']:9}{variable['name']}: {variable['kind']}")
+    names = {variable["name"] for variable in statement.variables}
+    for word, formulas in (("given", statement.given), ("then", statement.holds)):
+        for formula in formulas:
+            name = "" if formula.name in (*names, "claim") else f"   [{formula.name}]"
+            yield _line(depth, f"{word:9}{formula.text}", Text(name, "dim"))
+    if constant := statement.constant:
+        yield _line(depth, f"{'tried at':9}{constant.name} = {constant.text}")
+
+
+def _step(step: StepRecord) -> Iterator[Text]:
+    label = f"{step.ref}  " if step.ref else ""
+    padding = " " * (10 - len(step.status))
+    yield _line(
+        1, _word(step.status), padding, Text(label, "bold"), step.claim or step.reason or ""
+    )
+    if step.status in (Status.CHECKED, Status.UNENCODED):
+        return
+    if step.closed and not step.counterexample:
+        yield _line(6, Text("follows from a step or a result that is not established", "dim"))
+        return
+    yield _line(6, f"at {step.location}", "; the conclusion needs it" if step.needed else "")
+    for word, formulas in (("assuming", step.assuming), ("premise", step.premises)):
+        yield from (_line(6, f"{word}: {formula}") for formula in formulas)
+    if step.reason:
+        yield _line(6, f"reason: {step.reason}")
+    yield from _counterexample(6, "counterexample", step.counterexample)
+    if not step.counterexample:
+        yield _line(6, f"no counterexample in {_count(step.cases, 'valid case')}")
+
+
+def _steps(steps: Iterable[StepRecord]) -> Iterator[Text]:
+    role = "derivation"
+    for step in steps:
+        if step.role != role:
+            yield _line(1, Text(f"Refutation: {(role := step.role)}", "bold"))
+        yield from _step(step)
+
+
+def _cases(record: ResultRecord) -> str:
+    sharpness = "" if record.sharpness is None else f", sharpness {record.sharpness:.6g}"
+    return f"{record.precise_cases} precise and {record.random_cases} random cases{sharpness}"
+
+
+def _caveats(run: Run, record: ResultRecord) -> Iterator[Text]:
+    """What a reader must know beside the verdict."""
+    if record.message:
+        yield from (_line(1, line) for line in record.message.splitlines())
+    if facts := run.user_facts(record):
+        yield _line(1, Text(f"rests on user-defined facts: {', '.join(facts)}", "yellow"))
+    if record.scope:
+        yield _line(1, f"scope: {record.scope}")
+    if record.verdict is Verdict.TESTED and not record.derivation:
+        yield _line(1, "no derivation concludes it")
+    if record.flagged:
+        yield _line(1, f"its printed proof cites the refuted {', '.join(record.flagged)}")
+    cited = {*record.rests_on, *record.cites, *(id for s in record.steps for id in s.rests_on)}
+    for id in sorted(cited & run.unproved.keys()):
+        yield _line(1, f"it uses {id}: {run.unproved[id]}")
+    yield from _counterexample(1, "counterexample", record.counterexample)
+    yield from _counterexample(1, "no value at", record.undefined_at)
+    yield from _counterexample(1, "the constant tried fails at", record.constant_exceeded_at)
+
+
+def open_steps(run: Run, record: ResultRecord) -> Iterator[Text]:
+    """The verdict, and the steps that stand in its way."""
+    cases = "" if record.verdict is Verdict.ERROR else f" ({_cases(record)})"
+    yield _line(0, Text(record.id, "bold"), ": ", _word(record.verdict), cases)
+    yield from _caveats(run, record)
+    unchecked = [step for step in record.steps if step.status is not Status.CHECKED]
+    waiting = [step for step in unchecked if step.closed and step.status is Status.ASSUMED]
+    yield from _steps(step for step in unchecked if step not in waiting)
+    if waiting:
+        places = ", ".join(dict.fromkeys(step.ref or step.location for step in waiting))
+        yield _line(1, Text(f"closed, but resting on what is not established: {places}", "dim"))
+
+
+def _check(depth: int, check: Check) -> Iterator[Text]:
+    yield from _counterexample(depth, "FALSE at", check.counterexample)
+    if not check.counterexample:
+        why = f" ({check.obstacle})" if check.obstacle else ""
+        yield _line(depth, Text(f"attacked on {_count(check.cases, 'valid case')}{why}", "dim"))
+
+
+def trusted(item: FactRecord | DefinitionRecord, depth: int = 0) -> Iterator[Text]:
+    origin = Text(f"  (user-defined, in {item.file})" if item.user_defined else "", "yellow")
+    yield _line(depth, Text(item.id, "bold"), f": {item.title}", origin)
+    if isinstance(item, DefinitionRecord):
+        yield _line(depth + 1, item.text, "  (automatic)" if item.automatic else "")
+        yield from _check(depth + 1, item.check) if item.check else ()
+        return
+    for clause in item.clauses:
+        yield _line(depth + 1, clause.name, " (automatic)" if clause.automatic else "")
+        yield from _statement(depth + 2, clause.statement)
+        yield from _check(depth + 2, clause.check)
+
+
+def details(run: Run, record: ResultRecord) -> Iterator[Text]:
+    """One result, with its steps and evidence."""
+    yield _line(0, Text(record.id, "bold"), f": {record.title}")
+    if record.statement.holds:
+        yield _heading("Statement")
+        yield from _statement(1, record.statement)
+        yield from (_line(1, f"reading: {reading}") for reading in record.reading)
+    yield _heading("Verdict")
+    yield _line(1, _word(record.verdict), f": {MEANINGS[record.verdict]}")
+    yield from _caveats(run, record)
+    if record.findings:
+        yield _heading("Findings")
+    for finding in record.findings:
+        where = f" at {finding['step']}" if finding["step"] else ""
+        yield _line(1, f"{finding['severity']}{where}: {finding['summary']}")
+        yield from (_line(2, f"{k}: {finding[k]}") for k in ("repair", "credit") if finding[k])
+    if record.steps:
+        yield _heading("Steps")
+        yield from (_line(1, f"{'let':10}{a.name} = {a.text}") for a in record.abbreviations)
+        yield from _steps(record.steps)
+    if record.precise_cases + record.random_cases:
+        yield _heading("Evidence")
+        yield _line(1, _cases(record))
+        if record.extremiser:
+            yield _line(1, f"tightest at: {_values(record.extremiser)}")
+        if record.monte_carlo:
+            yield _line(1, "some values are Monte Carlo estimates, which refute nothing")
+    if record.rests_on:
+        yield _heading("Rests on")
+        items: list[FactRecord | DefinitionRecord] = [*run.facts, *run.definitions]
+        known = {item.id: item for item in items}
+        yield from (_line(1, id) for id in record.rests_on if id not in known)
+        for id in record.rests_on:
+            yield from trusted(known[id], 1) if id in known else ()
+
+
+def _notes(run: Run, record: ResultRecord) -> str:
+    printed = [step for step in record.steps if step.printed]
+    false = dict.fromkeys(step.ref or "" for step in printed if step.status is Status.REFUTED)
+    assumed = sum(step.needed for step in record.steps)
+    notes = {
+        "false as printed": ", ".join(false),
+        "assumes": _count(assumed, "step") if assumed else "",
+        "cites the refuted": ", ".join(record.flagged),
+        "user-defined facts": ", ".join(run.user_facts(record)),
+    }
+    return "".join(f"\n{label}: {note}" for label, note in notes.items() if note)
+
+
+def table(run: Run) -> Table:
+    """A row for each result. A supporting lemma has one only if there is something to see."""
+    rows = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    rows.add_column("Result", no_wrap=True)
+    rows.add_column("Verdict", no_wrap=True)
+    rows.add_column("Claim", overflow="fold")
+    for name in ("Steps", "Cases", "Sharp"):
+        rows.add_column(name, justify="right", no_wrap=True)
+    hide = not all(record.auxiliary for record in run.results)
+    for record in run.results:
+        notes = _notes(run, record)
+        if hide and record.auxiliary and record.verdict is Verdict.PROVED and not notes:
+            continue
+        checked = sum(step.status is Status.CHECKED for step in record.steps)
+        rows.add_row(
+            Text(record.id),
+            _word(record.verdict),
+            Text.assemble(record.title, (notes, "yellow")),
+            f"{checked}/{len(record.steps)}" if record.steps else "",
+            str(record.precise_cases + record.random_cases),
+            "" if record.sharpness is None else f"{record.sharpness:.3g}",
+        )
+    return rows
+
+
+def _verdicts(records: Sequence[ResultRecord], noun: str) -> Iterator[Text]:
+    if records:
+        tally = _tally((record.verdict for record in records), Verdict)
+        yield Text(f"{_count(len(records), noun)}: {tally}.")
+
+
+def summary(run: Run) -> Iterator[Text]:
+    legend = "Steps: checked/all. Sharp: the best ratio of the two sides; 1 is attained."
+    yield Text(f"\n{legend}\n", "dim")
+    yield from _verdicts([r for r in run.results if not r.auxiliary], "result")
+    yield from _verdicts([r for r in run.results if r.auxiliary], "supporting lemma")
+    if printed := [step.status for r in run.results for step in r.steps if step.printed]:
+        yield Text(f"{_count(len(printed), 'printed step')}: {_tally(printed, Status)}.")
+    if run.second_opinion is not None:
+        counts = ", ".join(f"{number} {word}" for word, number in run.second_opinion.items())
+        yield Text(f"Second opinion of cvc5 on z3's proofs: {counts or 'none to give'}.")
+    if run.failures:
+        yield Text(f"FAILED: {_count(len(run.failures), 'result')}.", "bold red")
+        yield from (_line(1, Text(id, "bold"), f": {why}") for id, why in run.failures.items())
+        yield Text("`show ID` explains a result; `run --accept` records an intended change.")
+        return
+    passed = "matches the baseline" if run.baseline else "is proved or tested"
+    yield Text(f"OK: every result {passed}.", "bold green")
+    if refuted := [record.id for record in run.results if record.verdict is Verdict.REFUTED]:
+        yield Text(f"That includes {len(refuted)} refuted: {', '.join(refuted)}.", "red")
+    if false := printed.count(Status.REFUTED):
+        yield Text(f"That includes {_count(false, 'printed step')} shown to be false.", "red")

@@ -1,0 +1,251 @@
+"""A run: each result examined in a worker, then judged, then compared with its baseline."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import importlib
+import importlib.util
+import json
+import platform
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import Any
+
+from verify import registry, verdicts
+from verify.baseline import Baselines, Difference
+from verify.errors import UsageError
+from verify.examine import PROFILES, Profile, examine
+from verify.logic.second_opinion import second_opinions
+from verify.record import ResultRecord, Verdict
+from verify.results import PAPERS, RESULTS
+from verify.search.attack import Effort
+from verify.trusted import DefinitionRecord, FactRecord, examine_trusted, is_trusted
+from verify.workers import Failure, Workers
+
+SCHEMA = 1
+# Seconds for one job. This only stops a hang: all real work is limited by counting.
+TIMEOUTS = {"quick": 300.0, "default": 600.0, "deep": 3600.0}
+LIBRARIES = ("bkl-verify", "hypothesis", "mpmath", "numpy", "python-flint", "sympy", "z3-solver")
+
+# Called as each job ends, with the jobs done, the jobs known so far, and that job's id.
+Progress = Callable[[int, int, str], None]
+
+
+@dataclass
+class Settings:
+    targets: list[str] = field(default_factory=list)
+    profile: str = "default"
+    seed: int = 0
+    require: str | None = None
+
+
+@dataclass
+class Run:
+    """Everything that a report shows. It holds no timing, so equal runs give equal JSON."""
+
+    schema: int = SCHEMA
+    settings: Settings = field(default_factory=Settings)
+    papers: list[dict[str, str]] = field(default_factory=list)  # key, title, version, sha256
+    versions: dict[str, str] = field(default_factory=dict)
+    results: list[ResultRecord] = field(default_factory=list)
+    facts: list[FactRecord] = field(default_factory=list)
+    definitions: list[DefinitionRecord] = field(default_factory=list)
+    unproved: dict[str, str] = field(default_factory=dict)  # cited results outside the targets
+    second_opinion: dict[str, int] | None = None  # agreed, unknown, disagreed
+    baseline: bool = False  # whether there was one to compare with
+    differences: list[Difference] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)  # by id, why the run is not green
+
+    @property
+    def exit_status(self) -> int:
+        return int(bool(self.failures))
+
+    def user_facts(self, record: ResultRecord) -> list[str]:
+        """The facts under a verdict that do not ship with bkl-verify."""
+        return [fact.id for fact in self.facts if fact.user_defined and fact.id in record.rests_on]
+
+    def to_json(self) -> str:
+        content = dataclasses.asdict(self)
+        for plain, record in zip(content["results"], self.results, strict=True):
+            plain["user_facts"] = self.user_facts(record)
+        return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Run:
+        from pydantic import TypeAdapter
+
+        return TypeAdapter(cls).validate_json(text)
+
+
+def _is_derived(record: ResultRecord) -> bool:
+    return record.derivation is not None and not record.derivation.uses_assumed
+
+
+def _examine_cited(id: str, settings: Settings) -> ResultRecord:
+    """A cited result needs only its derivation, unless it may be false: that flags its users."""
+    result = RESULTS[id]
+    if not result.findings and _is_derived(record := examine(result, None)):
+        return record
+    statement_only = Profile(PROFILES[settings.profile].result, Effort(0, 0), Effort(0, 0))
+    return examine(result, statement_only, settings.seed)
+
+
+def _job(id: str, settings: Settings, is_target: bool, second_opinion: bool) -> tuple[Any, Any]:
+    if not RESULTS:  # a worker that was not forked
+        registry.select(settings.targets)
+    if is_trusted(id):
+        return examine_trusted(id, settings.profile, settings.seed), None
+    with second_opinions() if second_opinion else contextlib.nullcontext() as opinions:
+        if is_target:
+            record = examine(RESULTS[id], PROFILES[settings.profile], settings.seed)
+        else:
+            record = _examine_cited(id, settings)
+    if opinions and opinions["disagreed"]:
+        _condemn(record, "cvc5 satisfies a problem that z3 found unsatisfiable")
+    return record, opinions
+
+
+def _condemn(record: ResultRecord, message: str) -> None:
+    record.verdict, record.message = Verdict.ERROR, message
+    record.witness = record.certificate = None
+    record.findings = []
+
+
+def _error(id: str, message: str) -> ResultRecord:
+    result = RESULTS.get(id)
+    title = result.title if result else "A file that did not load"
+    auxiliary = bool(result and result.auxiliary)
+    return ResultRecord(id, title, Verdict.ERROR, auxiliary, message=message)
+
+
+def _trusted_by(record: ResultRecord) -> set[str]:
+    arguments = [*record.refutations, *filter(None, [record.derivation])]
+    users: list[Any] = [record, *arguments, *record.steps]
+    return {id for user in users for id in user.rests_on if is_trusted(id)}
+
+
+@dataclass
+class _Gathered:
+    records: dict[str, ResultRecord] = field(default_factory=dict)
+    trusted: dict[str, FactRecord | DefinitionRecord | Failure] = field(default_factory=dict)
+    opinions: Counter[str] = field(default_factory=Counter)
+
+
+def _gather(
+    ids: Sequence[str],
+    settings: Settings,
+    jobs: int | None,
+    progress: Progress | None,
+    timeout: float,
+    second_opinion: bool,
+) -> _Gathered:
+    """Examine the targets, and whatever turns out to lie under them."""
+    for library in ("numpy.random", "z3", "hypothesis"):  # once, rather than in every worker
+        importlib.import_module(library)
+    found, submitted = _Gathered(), set()
+    with Workers[str](jobs) as workers:
+
+        def submit(new: Iterable[str], is_target: bool = False) -> None:
+            for id in new:
+                if id not in submitted:
+                    submitted.add(id)
+                    job = id, settings, is_target, second_opinion
+                    workers.submit(id, _job, *job, timeout=timeout)
+
+        submit(ids, is_target=True)
+        for done, (id, outcome) in enumerate(workers, 1):
+            value, opinions = (outcome, None) if isinstance(outcome, Failure) else outcome
+            found.opinions.update(opinions)
+            if is_trusted(id):
+                found.trusted[id] = value
+            elif isinstance(value, Failure):
+                found.records[id] = _error(id, value.message)
+            else:
+                found.records[id] = value
+                submit([*verdicts.dependencies(value), *sorted(_trusted_by(value))])
+            if progress:
+                progress(done, len(submitted), id)
+    return found
+
+
+def _judge(found: _Gathered) -> None:
+    verdicts.decide(list(found.records.values()))
+    for record in found.records.values():
+        for id in sorted(_trusted_by(record)):
+            trusted = found.trusted[id]
+            if isinstance(trusted, Failure):
+                _condemn(record, f"it rests on {id}, which could not be read: {trusted.message}")
+            elif trusted.counterexample:
+                witness = trusted.counterexample.witness
+                _condemn(record, f"it rests on {id}, which fails at {witness}")
+
+
+def _why_unproved(record: ResultRecord) -> str | None:
+    if record.verdict is Verdict.ERROR:
+        return f"error: {record.message}"
+    if record.verdict is Verdict.REFUTED:
+        return "refuted"
+    return None if _is_derived(record) else "not fully derived"
+
+
+def _failures(run: Run, baselines: Baselines) -> dict[str, str]:
+    failures = {difference.id: "; ".join(difference.changes) for difference in run.differences}
+    for record in run.results:
+        verdict = record.verdict
+        if verdict is Verdict.ERROR:
+            failures[record.id] = f"error: {record.message}"
+        elif run.settings.require and verdict != run.settings.require:
+            failures[record.id] = f"{verdict}, where {run.settings.require} is required"
+        elif not baselines.covers(record.id) and verdict not in (Verdict.PROVED, Verdict.TESTED):
+            failures[record.id] = f"{verdict}, and no baseline records that"
+    return failures
+
+
+def run(
+    targets: Sequence[str] = (),
+    profile: str = "default",
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    *,
+    require: str | None = None,
+    accept: bool = False,
+    second_opinion: bool = False,
+    timeout: float | None = None,
+) -> Run:
+    """Verify what the targets name. With `accept`, record the outcome in the baseline."""
+    if profile not in PROFILES:
+        raise UsageError(f"no profile is named {profile!r}; choose from {', '.join(PROFILES)}")
+    if second_opinion and not importlib.util.find_spec("cvc5"):
+        raise UsageError("a second opinion needs cvc5: pip install 'bkl-verify[second-opinion]'")
+    settings = Settings(list(targets), str(profile), seed, require)
+    selection = registry.select(targets)
+    baselines = Baselines(selection)
+    ids = [result.id for result in selection.results]
+    found = _gather(ids, settings, jobs, progress, timeout or TIMEOUTS[profile], second_opinion)
+    _judge(found)
+
+    results = [found.records.pop(id) for id in ids]
+    results += [_error(id, reason) for id, reason in selection.broken.items()]
+    results.sort(key=lambda record: registry.natural(record.id))
+    if accept:
+        baselines.accept(results)
+    trusted = [found.trusted[id] for id in sorted(found.trusted)]
+    keys = {record.id.partition(".")[0] for record in results}
+    outcome = Run(
+        settings=settings,
+        papers=[dataclasses.asdict(PAPERS[key]) for key in sorted(keys & PAPERS.keys())],
+        versions={"python": platform.python_version()} | {n: version(n) for n in LIBRARIES},
+        results=results,
+        facts=[item for item in trusted if isinstance(item, FactRecord)],
+        definitions=[item for item in trusted if isinstance(item, DefinitionRecord)],
+        unproved={id: why for id, r in sorted(found.records.items()) if (why := _why_unproved(r))},
+        second_opinion=dict(found.opinions) if second_opinion else None,
+        baseline=any(map(baselines.covers, ids)),
+        differences=baselines.differences(results),
+    )
+    outcome.failures = _failures(outcome, baselines)
+    return outcome
