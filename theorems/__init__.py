@@ -1,0 +1,1 @@
+"""The results of the two papers, with their definitions and the textbook facts that they cite."""

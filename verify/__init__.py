@@ -61,6 +61,7 @@ from verify.logic.terms import (
 from verify.logic.terms import SOME as some
 from verify.numeric.codec import storable
 from verify.numeric.measures import FiniteMeasure, MonteCarlo
+from verify.numeric.piecewise import pieces, slope
 from verify.numeric.ranges import INFINITY, Range
 from verify.numeric.values import Entries, Explorable, FiniteSet, Interval, Table, elements
 from verify.reals import Undecided, Undefined
@@ -242,6 +243,7 @@ __all__ = [
     "ordered_integrands",
     "overload",
     "pi",
+    "pieces",
     "pick_member",
     "probability",
     "range_as_a_set",
@@ -255,6 +257,7 @@ __all__ = [
     "set_of",
     "size_of_a_nonempty_set",
     "size_of_a_subset",
+    "slope",
     "some",
     "space",
     "span",

@@ -27,14 +27,15 @@ from verify.statements import FACTS, Citation, Clause, Goal, Statement
 @dataclass(frozen=True)
 class Profile:
     result: Effort
+    lemma: Effort
     open_step: Effort  # a step that is assumed, or follows from one that is
     closed_step: Effort  # a cross-check of the kernel, the facts and the implementation
 
 
 PROFILES = {
-    "quick": Profile(Effort(6, 14), Effort(12, 0), Effort(0, 0)),
-    "default": Profile(Effort(20, 75, 25), Effort(12, 50), Effort(0, 2)),
-    "deep": Profile(Effort(100, 1500, 500), Effort(100, 500, 100), Effort(10, 40)),
+    "quick": Profile(Effort(6, 14), Effort(3, 0), Effort(12, 0), Effort(0, 0)),
+    "default": Profile(Effort(20, 75, 25), Effort(5, 10), Effort(12, 50), Effort(0, 2)),
+    "deep": Profile(Effort(100, 1500, 500), Effort(50, 200), Effort(100, 500, 100), Effort(10, 40)),
 }
 
 
@@ -153,7 +154,8 @@ def _step(
 
 
 def _statement_checks(record: ResultRecord, result: Result, profile: Profile, seed: int) -> None:
-    evidence = attack(result.goal, profile.result, seed, result.instances)
+    effort = profile.lemma if result.auxiliary else profile.result
+    evidence = attack(result.goal, effort, seed, result.instances)
     record.precise_cases, record.random_cases = evidence.precise_cases, evidence.random_cases
     record.confirmed_cases, record.suspect_cases = evidence.confirmed, evidence.suspects
     record.precision_bits, record.monte_carlo = reals.WORKING_BITS, evidence.estimated

@@ -179,7 +179,8 @@ class Instances:
             elif symbol in self.definitions or (symbol.automatic and not term.sort.is_function):
                 self._add_unfolding(term, symbol)
         if term.symbol.ranges_over:  # a sum or supremum, whose body has no ground instances
-            inside = {t.symbol for t in subterms(term.args[-1]) if isinstance(t, App) and t.loose}
+            heads = (spine(t)[0] for t in subterms(term.args[-1]) if t.loose)
+            inside = {head.symbol for head in heads if isinstance(head, App)}
             self._postponed += [(term, d) for d in self.definitions if d in inside]
 
     def _add_unfolding(self, term: Term, definition: Definition) -> None:

@@ -82,6 +82,11 @@ def prove(
                 yield premises, "smt/2"
             if patient and "unknown" in answers:
                 yield stages[0], "nlsat/1"
+        if distant := [h for h in context if h.formula not in problem.premises]:
+            for theorem in distant:
+                problem.add(theorem)
+            problem.settle()
+            yield tuple(problem.premises.values()), "smt/1"
         if patient and hard:
             yield hard[0], "smt-long/1"
 

@@ -7,11 +7,13 @@ same up to renaming exactly when one `is` the other. `==` builds a formula. Noth
 
 from __future__ import annotations
 
+import inspect
 import itertools
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from types import FunctionType
 from typing import Any, NoReturn, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
@@ -310,6 +312,12 @@ def subterms(*roots: Term) -> Iterator[Term]:
             stack.extend(reversed(parts(term)))
 
 
+def _arity(f: Callable[..., Any]) -> int:
+    if isinstance(f, FunctionType):  # the common case, for which `inspect` is slow
+        return f.__code__.co_argcount - len(f.__defaults__ or ())
+    return sum(p.default is p.empty for p in inspect.signature(f).parameters.values())
+
+
 def coerce(value: Any, expected: Sort | None = None) -> Term:
     """Read a Python number as a numeral, and a Python function as a function of that sort."""
     if isinstance(value, Term):
@@ -320,10 +328,7 @@ def coerce(value: Any, expected: Sort | None = None) -> Term:
         return number(value)  # type: ignore[arg-type]
     if callable(value) and expected is not None and expected.is_function:
         var = fresh(expected.args[0])
-        if (
-            isinstance(value, Symbol)
-            or value.__code__.co_argcount - len(value.__defaults__ or ()) < 2
-        ):
+        if _arity(value) < 2:
             return abstract(var, coerce(value(var), expected.args[1]))
         return abstract(var, coerce(lambda second: value(var, second), expected.args[1]))
     raise SortError(f"{value!r} is not a term; for a Python function use function(sort, ...)")

@@ -159,7 +159,10 @@ def _operation(program: Program, term: App, args: Sequence[Code]) -> Code:
         if lists:
             values[0] = explore(case, values[0], term.args[0].sort.args[0])
         rough = any(isinstance(value, Range) for value in values)
-        return _checked((on_ranges if rough else evaluate)(*values))
+        value = _checked((on_ranges if rough else evaluate)(*values))
+        if value is NotImplemented:  # a definition's shortcut does not cover these values
+            return program.code(_expansion(term))(case, stack)
+        return value
 
     return run
 

@@ -143,6 +143,14 @@ def _polynomial(value: Number) -> list[Number]:
     return coefficients
 
 
+def slope(value: Number) -> tuple[Number, Number]:
+    """The starting value and the slope of a piece, which must be linear."""
+    at_start, rise, *higher = *_polynomial(value), Fraction(0)
+    if len(higher) > 1:
+        raise Undecided("the function is curved")
+    return at_start, rise
+
+
 def integrate(f: Callable[[Any], Number], low: Number | None, high: Number | None) -> Number:
     """The Lebesgue integral over (low, high), where None is infinite."""
     if low is None:
@@ -171,8 +179,6 @@ def supremum(f: Callable[[Any], Number], low: Number, high: Number) -> Number:
         raise Undefined("the supremum of nothing")
     values = [f(high)]
     for start, length, value in pieces(lambda t: _own(f(t), t), low, high):
-        at_start, slope, *higher = *_polynomial(value), 0
-        if len(higher) > 1:
-            raise Undecided("the function is curved")
-        values += [f(start), at_start, at_start + slope * length]
+        at_start, rise = slope(value)
+        values += [f(start), at_start, at_start + rise * length]
     return maximum(*values)

@@ -1,0 +1,208 @@
+"""Euclidean space. A point has finitely many non-zero coordinates, so each ℝ^d sits in the next."""
+
+from typing import Annotated, Any
+
+from verify import (
+    BOOL,
+    INT,
+    REAL,
+    Claim,
+    Count,
+    Draw,
+    Fact,
+    FiniteSet,
+    Integer,
+    Real,
+    Sort,
+    Sum,
+    Symbol,
+    Term,
+    Undecided,
+    arrow,
+    definition,
+    forall,
+    implies,
+    indicator,
+    ladders,
+    name_variables,
+    number,
+    overload,
+    reals,
+    sampled_by,
+    set_of,
+    such_that,
+)
+
+POINT = Sort("Point")
+FUNCTION = arrow(POINT, REAL)
+AnyPoint = Annotated[Term, POINT]
+PointSet = Annotated[Term, set_of(POINT)]
+PointFunction = Annotated[Term, FUNCTION]
+
+
+def as_point(coordinates: Any) -> tuple[Any, ...]:
+    """Without trailing zeros, so that equal points are equal tuples."""
+    kept = list(ladders.scale(1, coordinates))
+    while kept and reals.is_exact(kept[-1]) and kept[-1] == 0:
+        kept.pop()
+    return tuple(kept)
+
+
+def _basis(i: int) -> tuple[Any, ...]:
+    if i > 10_000:
+        raise Undecided("too many coordinates")
+    return ladders.basis_vector(i - 1) if i >= 1 else ()
+
+
+def _is_compact(X: Any) -> bool:
+    if not (isinstance(X, FiniteSet) or getattr(X, "is_compact", False)):
+        raise Undecided("compactness is known only for finite sets and segments")
+    return True
+
+
+_TWO = (POINT, POINT)
+origin = Symbol("origin", (), POINT, tuple, "0", r"\mathbf{0}")()
+plus = Symbol(
+    "plus",
+    _TWO,
+    POINT,
+    lambda x, y: as_point(ladders.add(x, y)),
+    "(#0 + #1)",
+    r"\left(#0 + #1\right)",
+)
+minus = Symbol(
+    "minus",
+    _TWO,
+    POINT,
+    lambda x, y: as_point(ladders.subtract(x, y)),
+    "(#0 - #1)",
+    r"\left(#0 - #1\right)",
+)
+times = Symbol(
+    "times",
+    (REAL, POINT),
+    POINT,
+    lambda c, x: as_point(ladders.scale(c, x)),
+    "#(0)·#1",
+    r"#(0)\,#1",
+)
+dot = Symbol(
+    "dot",
+    _TWO,
+    REAL,
+    lambda x, y: ladders.dot(x, y),
+    "⟨#0, #1⟩",
+    r"\left\langle #0, #1\right\rangle",
+)
+length = Symbol("length", (POINT,), REAL, lambda x: ladders.norm(x), "‖#0‖", r"\left\|#0\right\|")
+basis = Symbol("basis", (INT,), POINT, _basis, "e[#0]", r"\mathbf{e}_{#0}")  # 0 below index 1
+# A compact subset of some ℝ^d.
+compact = Symbol("compact", (set_of(POINT),), BOOL, _is_compact)
+
+overload(
+    POINT,
+    add=plus,
+    sub=minus,
+    mul=times,
+    neg=lambda x: times(-1, x),
+    div=lambda x, c: times(1 / c, x),
+)
+name_variables(POINT, "xyz")
+
+
+def any_point(draw: Draw, d: int | None = None) -> tuple[Any, ...]:
+    return as_point(draw.reals(d or draw.size(1, 3)))
+
+
+sampled_by(POINT, lambda draw, _: any_point(draw))
+
+
+@definition(
+    "The space ℝ^d",
+    evaluate=lambda d: lambda x: len(x) <= max(d, 0),
+    text="ℝ^#(0)",
+    latex=r"\mathbb{R}^{#0}",
+)
+def euclidean(d: Integer) -> Term:
+    return such_that(POINT, lambda x: forall(INT, lambda i: implies(i > d, dot(x, basis(i)) == 0)))
+
+
+inner_product = Fact(
+    "euclidean-inner-product", "The dot product is an inner product, with its norm"
+)
+
+
+def _expands(x: Term, z: Term, value: Term) -> Claim:
+    return Claim(holds=(dot(x, z) == value) & (dot(z, x) == value), trigger=[dot(x, z), dot(z, x)])
+
+
+@inner_product.automatic
+def of_a_sum(x: AnyPoint, y: AnyPoint, z: AnyPoint) -> Claim:
+    return _expands(x + y, z, dot(x, z) + dot(y, z))
+
+
+@inner_product.automatic
+def of_a_difference(x: AnyPoint, y: AnyPoint, z: AnyPoint) -> Claim:
+    return _expands(x - y, z, dot(x, z) - dot(y, z))
+
+
+@inner_product.automatic
+def of_a_multiple(c: Real, x: AnyPoint, z: AnyPoint) -> Claim:
+    return _expands(c * x, z, c * dot(x, z))
+
+
+@inner_product.automatic
+def of_the_origin(z: AnyPoint) -> Claim:
+    return _expands(origin, z, number(0))
+
+
+@inner_product.automatic
+def symmetric(x: AnyPoint, y: AnyPoint) -> Claim:
+    return Claim(holds=dot(x, y) == dot(y, x), trigger=dot(x, y))
+
+
+@inner_product.automatic
+def length_is_positive(x: AnyPoint) -> Claim:
+    return Claim(holds=(length(x) >= 0) & ((length(x) == 0) == (x == origin)), trigger=length(x))
+
+
+@inner_product.automatic
+def length_of_a_multiple(c: Real, x: AnyPoint) -> Claim:
+    return Claim(holds=length(c * x) == abs(c) * length(x), trigger=length(c * x))
+
+
+@inner_product.automatic
+def distance_is_positive(x: AnyPoint, y: AnyPoint) -> Claim:
+    return Claim(holds=(length(x - y) == 0) == (x == y), trigger=length(x - y))
+
+
+@inner_product.clause
+def length_squared(x: AnyPoint) -> Claim:
+    return Claim(holds=length(x) ** 2 == dot(x, x), trigger=length(x))
+
+
+@inner_product.clause
+def cauchy_schwarz(x: AnyPoint, y: AnyPoint) -> Claim:
+    return Claim(holds=abs(dot(x, y)) <= length(x) * length(y), trigger=dot(x, y))
+
+
+@inner_product.clause
+def triangle_inequality(x: AnyPoint, y: AnyPoint) -> Claim:
+    bound = length(x) + length(y)
+    return Claim(
+        holds=(length(x + y) <= bound) & (length(x - y) <= bound),
+        trigger=[length(x + y), length(x - y)],
+    )
+
+
+@inner_product.clause
+def orthonormal_basis(i: Count, j: Count) -> Claim:
+    return Claim(holds=dot(basis(i), basis(j)) == indicator(i == j))
+
+
+@inner_product.clause
+def in_coordinates(d: Count, x: AnyPoint, y: AnyPoint) -> Claim:
+    return Claim(
+        given={"dimension": euclidean(d)(x)},
+        holds=dot(x, y) == Sum(lambda i: dot(x, basis(i)) * dot(y, basis(i)), 1, d),
+    )

@@ -1,0 +1,81 @@
+"""The recursive dictionaries of the second paper: a direction, then profiles of norm at most 1."""
+
+from typing import Annotated, Any
+
+from theorems.facts.euclid import FUNCTION, POINT, PointSet, length
+from theorems.kinds.brownian import PROFILES, compose, unit_profile
+from theorems.kinds.domain import linear, unit_vector
+from verify import (
+    Count,
+    Draw,
+    Explorable,
+    FiniteSet,
+    Kind,
+    Symbol,
+    Term,
+    Undecided,
+    definition,
+    exists,
+    forall,
+    if_else,
+    integers_from,
+    ladders,
+    pick_member,
+    set_of,
+    such_that,
+)
+
+Depth = Annotated[Term, integers_from(2, 4)]
+
+
+def _dictionary(Omega: Any, l: int) -> Explorable:
+    def contains(f: Any) -> bool:
+        if isinstance(f, ladders.Atom) and f.depth == max(l, 1) and Omega(f.direction):
+            return True
+        raise Undecided("only an Atom object shows that it is an atom")
+
+    return Explorable(contains)
+
+
+@definition(
+    "The dictionary U_l of atoms of depth l, (3)",
+    gives=set_of(FUNCTION),
+    evaluate=_dictionary,
+    text="U[#1]",
+    latex=r"\mathcal{U}_{#1}",
+)
+def atoms(Omega: PointSet, l: Count, *, atoms: Symbol) -> Term:
+    first = such_that(FUNCTION, lambda f: exists(Omega, lambda omega: f == linear(omega)))
+    lower = [atoms(Omega, l - 1), PROFILES.ball(1)]
+    later = such_that(FUNCTION, lambda f: exists(lower, lambda u, g: f == compose(g, u)))
+    return if_else(l <= 1, first, later)
+
+
+def _directions(draw: Draw, X: Any = None, d: int | None = None) -> FiniteSet:
+    d = d or max([1, *map(len, getattr(X, "elements", ()))])
+    return FiniteSet.of(unit_vector(draw, d) for _ in range(draw.size(1, 3)))
+
+
+def any_atom(draw: Draw, Omega: Any, L: int, X: Any = None) -> ladders.Atom:
+    """Each profile is arbitrary, or the kernel section at a value that its support takes on X."""
+    atom = ladders.Atom(pick_member(draw, Omega))
+    for _ in range(L - 1):
+        value = atom(pick_member(draw, X)) if X is not None and not draw.boolean() else 0
+        atom = atom.then(
+            ladders.into_unit_ball(ladders.kernel_section(value)) if value else unit_profile(draw)
+        )
+    return atom
+
+
+Directions = Annotated[
+    Term,
+    Kind(
+        "a set of unit vectors",
+        set_of(POINT),
+        lambda Omega: forall(Omega, lambda w: length(w) == 1),
+        _directions,
+    ),
+]
+Atom = Annotated[
+    Term, Kind("an atom of depth L", FUNCTION, lambda f, Omega, L: atoms(Omega, L)(f), any_atom)
+]

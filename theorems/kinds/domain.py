@@ -1,0 +1,70 @@
+"""The input domain, its points, and samples from it."""
+
+from typing import Annotated, Any
+
+from theorems.facts.euclid import FUNCTION, POINT, any_point, as_point, compact, dot
+from verify import (
+    INT,
+    Draw,
+    Entries,
+    FiniteSet,
+    Kind,
+    Table,
+    Term,
+    arrow,
+    forall,
+    function,
+    ladders,
+    pick_member,
+    set_of,
+    span,
+)
+
+
+def unit_vector(draw: Draw, d: int) -> tuple[Any, ...]:
+    """A rational point of the unit sphere in ℝ^d."""
+    on_sphere = ladders.sphere_point([draw.between(-2, 2) for _ in range(d - 1)])
+    return as_point(ladders.scale(draw.choice((1, -1)), on_sphere))
+
+
+def _finite_domain(draw: Draw, d: int | None = None) -> FiniteSet:
+    d = d or draw.size(1, 3)
+    return FiniteSet.of(any_point(draw, d) for _ in range(draw.size(2, 4)))
+
+
+def _anchored_domain(draw: Draw, d: int | None = None) -> FiniteSet:
+    """With a point of length 1, which lets ladders be normalised in rationals."""
+    d = d or draw.size(1, 2)
+    others = [any_point(draw, d) for _ in range(draw.size(1, 2))]
+    return FiniteSet.of([unit_vector(draw, d), *others])
+
+
+def _compact_set(build: Any) -> Kind:
+    return Kind("a compact subset of ℝ^d", set_of(POINT), lambda X: compact(X), build)
+
+
+def _sample(draw: Draw, X: Any, n: int) -> Entries:
+    return Entries(tuple(pick_member(draw, X) for _ in range(n)), elsewhere=())
+
+
+Domain = Annotated[Term, _compact_set(_finite_domain)]
+LadderDomain = Annotated[Term, _compact_set(_anchored_domain)]
+Point = Annotated[
+    Term, Kind("a point of X", POINT, lambda x, X: X(x), lambda draw, X: pick_member(draw, X))
+]
+Sample = Annotated[
+    Term,
+    Kind(
+        "n points of X",
+        arrow(INT, POINT),
+        lambda x, X, n: forall(span(1, n), lambda i: X(x[i])),
+        _sample,
+    ),
+]
+AnyFunction = Annotated[
+    Term, Kind("a real function of points", FUNCTION, build=lambda draw: Table(draw.reals(7)))
+]
+
+
+def linear(omega: Term) -> Term:
+    return function(POINT, lambda x: dot(omega, x))

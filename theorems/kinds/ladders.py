@@ -1,0 +1,172 @@
+"""The ladders of the first paper. A ladder is its sequence of measures on functions.
+
+The paper's measures are Borel measures on an RKHS. Here it is asked only that evaluation at each
+point be measurable: on these separable spaces that generates the Borel σ-algebra.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from theorems.facts.euclid import FUNCTION, POINT, PointFunction, PointSet, dot
+from theorems.facts.rkhs import Space
+from theorems.kinds.brownian import brownian
+from verify import (
+    INT,
+    TRUE,
+    Draw,
+    FiniteMeasure,
+    Integer,
+    Kind,
+    Natural,
+    Operand,
+    Real,
+    Term,
+    Undecided,
+    all_of,
+    arrow,
+    definition,
+    elements,
+    exists,
+    forall,
+    function,
+    if_else,
+    inf,
+    integral,
+    ladders,
+    measurable,
+    measure_on,
+    name_variables,
+    probability,
+    space,
+    span,
+    storable,
+    such_that,
+)
+
+LADDER = arrow(INT, measure_on(FUNCTION))
+name_variables(LADDER, "μν")
+
+
+@dataclass(frozen=True)
+class Levels:
+    """A finite ladder as the sequence of its measures, from index 1."""
+
+    ladder: ladders.Ladder
+
+    def __call__(self, l: int) -> FiniteMeasure:
+        if not 1 <= l <= len(self.ladder.levels):
+            raise Undecided("the ladder has no such level")
+        level = self.ladder.levels[l - 1]
+        return FiniteMeasure(level.functions, level.weights)
+
+
+storable(Levels)
+
+
+def _kernel(mu: Any, l: int) -> Any:
+    if not (isinstance(mu, Levels) and 0 <= l < mu.ladder.depth):
+        return NotImplemented
+    kernel = mu.ladder.kernel(l)
+    return lambda x: lambda y: kernel(x, y)
+
+
+def any_ladder(draw: Draw, X: Any, L: int) -> Levels:
+    """Canonical, with one or two functions a level."""
+    domain, levels = elements(X), []
+    for _ in range(L - 1):
+        weights = draw.weights(draw.size(1, 2))
+        levels.append((weights, [[draw.between(-1, 1) for _ in domain] for _ in weights]))
+    try:
+        return Levels(ladders.rational_canonical_ladder(domain, levels))
+    except ValueError as reason:
+        raise Undecided(str(reason)) from None
+
+
+AnyLadder = Annotated[Term, Kind("a sequence of measures on functions", LADDER)]
+
+
+@definition(
+    "The kernel k^(l) of a ladder, (8); k^(0) is the dot product",
+    evaluate=_kernel,
+    text="k[#0, #1]",
+    latex=r"k_{#0}^{(#1)}",
+)
+def ladder_kernel(mu: AnyLadder, l: Natural) -> Term:
+    def value(x: Term, y: Term) -> Term:
+        return if_else(l <= 0, dot(x, y), integral(mu[l], lambda u: brownian(u(x), u(y))))
+
+    return function(POINT, lambda x: function(POINT, lambda y: value(x, y)))
+
+
+def layer(X: Term, mu: Term, l: Operand) -> Space:
+    """The paper's H^(l): the space of the kernel k^(l-1)."""
+    return Space(X, ladder_kernel(mu, l - 1))
+
+
+@definition("Level l of a ladder is a probability measure on the unit sphere of layer l")
+def on_the_sphere(X: PointSet, mu: AnyLadder, l: Integer) -> Term:
+    H = layer(X, mu, l)
+    return all_of(
+        probability(mu[l]),
+        forall(X, lambda x: measurable(mu[l], lambda u: u(x))),
+        forall(space(mu[l]), lambda u: H(u) & (H.norm(u) == 1)),
+    )
+
+
+@definition(
+    "The canonical ladders with L layers, (13)",
+    text="Ladders[#1]",
+    latex=r"\widehat{\mathcal{H}}^{(1:#1)}",
+)
+def canonical(X: PointSet, L: Integer) -> Term:
+    return such_that(LADDER, lambda mu: forall(span(1, L - 1), lambda l: on_the_sphere(X, mu, l)))
+
+
+@definition("The canonical ladders whose top layer holds f")
+def realisations(X: PointSet, L: Integer, f: PointFunction) -> Term:
+    return such_that(LADDER, lambda mu: canonical(X, L)(mu) & layer(X, mu, L)(f))
+
+
+@definition(
+    "The space of all top layers, (15)", text="Ĥ[#1]", latex=r"\widehat{\mathcal{H}}^{(#1)}"
+)
+def bkl_space(X: PointSet, L: Integer) -> Term:
+    return such_that(FUNCTION, lambda f: exists(realisations(X, L, f), lambda _: TRUE))
+
+
+@definition(
+    "The complexity of f, (14)", text="Ĉ[#1](#2)", latex=r"\widehat{C}^{(#1)}\left(#2\right)"
+)
+def complexity(X: PointSet, L: Integer, f: PointFunction) -> Term:
+    return inf(realisations(X, L, f), lambda mu: layer(X, mu, L).norm(f))
+
+
+@definition(
+    "The ball of radius r in the complexity, (18)",
+    text="B[#1, #2]",
+    latex=r"\mathcal{B}^{(#1)}_{#2}",
+)
+def bkl_ball(X: PointSet, L: Integer, r: Real) -> Term:
+    return such_that(FUNCTION, lambda f: bkl_space(X, L)(f) & (complexity(X, L, f) <= r))
+
+
+def top_layer_function(draw: Draw, X: Any, L: int, mu: Levels) -> ladders.Expansion:
+    domain = tuple(elements(X))
+    return ladders.Expansion(mu.ladder.below(L - 1), domain, draw.reals(len(domain)))
+
+
+Ladder = Annotated[
+    Term,
+    Kind(
+        "a canonical ladder with L layers", LADDER, lambda mu, X, L: canonical(X, L)(mu), any_ladder
+    ),
+]
+InLayer = Annotated[
+    Term,
+    Kind(
+        "a function in layer L of μ",
+        FUNCTION,
+        lambda f, X, L, mu: layer(X, mu, L)(f),
+        top_layer_function,
+    ),
+]

@@ -1,0 +1,1 @@
+"""Supporting results that neither paper prints. The kernel derives each one."""

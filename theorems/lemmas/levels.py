@@ -1,0 +1,90 @@
+"""What one level of a canonical ladder does to the kernel below it."""
+
+from theorems.bkl.lemma_12_rkhs_bounds import distance_squared, kernel_metric, rkhs_bounds
+from theorems.facts.rkhs import is_kernel
+from theorems.kinds.atoms import Depth
+from theorems.kinds.brownian import brownian, brownian_kernel
+from theorems.kinds.domain import LadderDomain, Point
+from theorems.kinds.ladders import Ladder, canonical, ladder_kernel, on_the_sphere
+from verify import (
+    Claim,
+    Count,
+    Derivation,
+    Term,
+    between,
+    dominated,
+    equal_integrands,
+    integrable,
+    integral,
+    lemma,
+    lift,
+    nonempty,
+    space,
+    sqrt,
+)
+
+
+@lemma("ladder-level", "A level averages absolute values, which the kernel below it bounds")
+def one_level(X: LadderDomain, L: Depth, mu: Ladder, l: Count, x: Point, y: Point) -> Claim:
+    k, below = ladder_kernel(mu, l), ladder_kernel(mu, l - 1)
+    size, gap = (lambda u: abs(u(x))), (lambda u: abs(u(x) - u(y)))
+    return Claim(
+        given={"a level": l <= L - 1},
+        holds={
+            "integrable": integrable(mu[l], lambda u: u(x)) & integrable(mu[l], lambda u: u(y)),
+            "diagonal": k(x, x) == integral(mu[l], size),
+            "distance": distance_squared(k, x, y) == integral(mu[l], gap),
+            "diagonal bound": between(0, k(x, x), sqrt(below(x, x))),
+            "distance bound": between(
+                0, distance_squared(k, x, y), sqrt(distance_squared(below, x, y))
+            ),
+            "below": (below(x, x) >= 0) & (distance_squared(below, x, y) >= 0),
+        },
+    )
+
+
+@one_level.derivation
+def _(p: Derivation, X: Term, mu: Term, l: Term, x: Term, y: Term) -> None:
+    k, below, m = ladder_kernel(mu, l), ladder_kernel(mu, l - 1), mu[l]
+    sphere = p.have(on_the_sphere(X, mu, l), canonical)
+    with p.scope():
+        z, w, u = p.fix("z", Point), p.fix("w", Point), p.fix("u", space(m))
+        bounded = p.have(
+            (abs(u(z)) <= sqrt(below(z, z)))
+            & (abs(u(z) - u(w)) <= sqrt(distance_squared(below, z, w))),
+            sphere,
+            on_the_sphere,
+            rkhs_bounds(X, below, u, z, w),
+        )
+    with p.scope():
+        z = p.fix("z", Point)
+        summable = p.have(
+            integrable(m, lambda u: u(z)),
+            dominated(m, lambda u: u(z), lambda _: sqrt(below(z, z))),
+            bounded(z, z),
+            sphere,
+            on_the_sphere,
+        )
+        w = p.fix("w", Point)
+        halves = integral(m, lambda u: (abs(u(z)) + abs(u(w)) - abs(u(z) - u(w))) / 2)
+        entry = p.have(k(z, w) == halves, ladder_kernel, brownian_kernel)
+    both = [summable(x), summable(y), sphere, on_the_sphere]
+    with p.scope():
+        z = p.fix("z", Point)
+        average = integral(m, lambda u: brownian(u(z), u(z))) == integral(m, lambda u: abs(u(z)))
+        diagonal = p.have(
+            k(z, z) == integral(m, lambda u: abs(u(z))), ladder_kernel, p.have(average, lift)
+        )
+    size, gap = integral(m, lambda u: abs(u(x))), integral(m, lambda u: abs(u(x) - u(y)))
+    distance = p.have(distance_squared(k, x, y) == gap, entry(x, y), diagonal(x), diagonal(y), both)
+    small = p.have(between(0, size, sqrt(below(x, x))), lift, bounded(x, y), both)
+    close = p.have(between(0, gap, sqrt(distance_squared(below, x, y))), lift, bounded(x, y), both)
+    inhabited = p.have(
+        nonempty(space(m)),
+        nonempty,
+        equal_integrands(m, lambda _: 1, lambda _: 0),
+        sphere,
+        on_the_sphere,
+    )
+    kernel = p.have(is_kernel(X, below), inhabited, nonempty, sphere, on_the_sphere)
+    p.conclude(both[:2], diagonal(x), distance, small, close, kernel, kernel_metric(X, below, x, y))
