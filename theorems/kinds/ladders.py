@@ -170,3 +170,28 @@ InLayer = Annotated[
         top_layer_function,
     ),
 ]
+
+
+def space_function(draw: Draw, X: Any, L: int) -> ladders.Expansion:
+    """It carries the ladder that it was built on, which a `Realisation` probe takes out again."""
+    return top_layer_function(draw, X, L, any_ladder(draw, X, L))
+
+
+def own_ladder(_: Draw, f: Any) -> Levels:
+    if not isinstance(f, ladders.Expansion):
+        raise Undecided("only an Expansion object carries its ladder")
+    return Levels(f.ladder)
+
+
+# Write `f: InSpace, *, mu: Realisation`. The probe shows that f is in the space, and bounds its
+# complexity from above.
+InSpace = Annotated[
+    Term,
+    Kind(
+        "a function in the BKL space of depth L",
+        FUNCTION,
+        lambda f, X, L: bkl_space(X, L)(f),
+        space_function,
+    ),
+]
+Realisation = Annotated[Term, Kind("the ladder that f was built on", LADDER, build=own_ladder)]

@@ -1,0 +1,84 @@
+"""Theorem 3.1: the complexity is a Hölder constant, and bounds the values."""
+
+from theorems.bkl.lemma_12_rkhs_bounds import distance_squared, rkhs_bounds
+from theorems.bkl.lemma_13_nested_bounds import nested_bounds
+from theorems.facts.euclid import length
+from theorems.kinds.atoms import Depth
+from theorems.kinds.domain import LadderDomain, Point
+from theorems.kinds.ladders import (
+    InSpace,
+    Realisation,
+    bkl_space,
+    complexity,
+    layer,
+    realisations,
+)
+from verify import (
+    Claim,
+    Derivation,
+    NonNegative,
+    Term,
+    forall,
+    inf_is_greatest,
+    nonempty,
+    result,
+    sqrt,
+)
+
+
+@result(
+    "bkl.theorem-3.1", "A function of depth L is 2^(1-L)-Hölder, with its complexity as constant"
+)
+def holder_bounds(
+    X: LadderDomain, L: Depth, f: InSpace, x: Point, y: Point, *, mu: Realisation
+) -> Claim:
+    C, exponent = complexity(X, L, f), 2 ** -(L - 1)
+    return Claim(
+        holds={
+            "(16)": abs(f(x) - f(y)) <= length(x - y) ** exponent * C,
+            "(17)": abs(f(x)) <= length(x) ** exponent * C,
+            "non-negative": C >= 0,
+        }
+    )
+
+
+@holder_bounds.derivation
+def _(p: Derivation, X: Term, L: Term, f: Term, x: Term, y: Term) -> None:
+    S, C = realisations(X, L, f), complexity(X, L, f)
+    size, gap = length(x) ** 2 ** -(L - 1), length(x - y) ** 2 ** -(L - 1)
+
+    def norm(nu: Term) -> Term:
+        return layer(X, nu, L).norm(f)
+
+    with p.scope():
+        nu = p.fix("ν", S)
+        k = layer(X, nu, L).k
+        top = [rkhs_bounds(X, k, f, x, y), nested_bounds(X, L, nu, L - 1, x, y), realisations]
+        diagonal, metric = norm(nu) * sqrt(k(x, x)), norm(nu) * sqrt(distance_squared(k, x, y))
+        values = [
+            p.have(abs(f(x)) <= diagonal, top, ref="(36a)"),
+            p.have(diagonal <= norm(nu) * size, top, ref="(36b)"),
+        ]
+        increments = [
+            p.have(abs(f(x) - f(y)) <= metric, top, ref="(37a)"),
+            p.have(metric <= norm(nu) * gap, top, ref="(37b)"),
+        ]
+
+    inhabited = p.have(nonempty(S), nonempty, bkl_space)
+    positive = p.have(C >= 0, inf_is_greatest(S, norm, 0), inhabited, complexity)
+    with p.scope():
+        a, b = p.fix("a", NonNegative), p.fix("b", NonNegative)
+        p.assume(forall(S, lambda nu: a <= norm(nu) * b))
+        infimum = p.have(
+            a <= C * b, inf_is_greatest(S, norm, a / b), inhabited, nonempty, complexity
+        )
+    p.conclude(
+        positive,
+        p.have(abs(f(x)) <= C * size, infimum(abs(f(x)), size), values, ref="infimum of (36)"),
+        p.have(
+            abs(f(x) - f(y)) <= C * gap,
+            infimum(abs(f(x) - f(y)), gap),
+            increments,
+            ref="infimum of (37)",
+        ),
+    )

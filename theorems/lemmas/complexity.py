@@ -1,0 +1,58 @@
+"""The complexity is the infimum of the norms in the top layers that hold a function."""
+
+from theorems.kinds.atoms import Depth
+from theorems.kinds.domain import LadderDomain
+from theorems.kinds.ladders import (
+    InLayer,
+    InSpace,
+    Ladder,
+    Realisation,
+    bkl_space,
+    complexity,
+    layer,
+    realisations,
+)
+from verify import (
+    Claim,
+    Derivation,
+    Real,
+    Term,
+    between,
+    exists,
+    inf_is_below,
+    inf_is_greatest,
+    lemma,
+    nonempty,
+    witness,
+)
+
+
+@lemma("complexity-below-norm", "A function of a top layer has at most its norm as complexity")
+def below_the_norm(X: LadderDomain, L: Depth, mu: Ladder, f: InLayer) -> Claim:
+    return Claim(
+        holds=bkl_space(X, L)(f) & between(0, complexity(X, L, f), layer(X, mu, L).norm(f))
+    )
+
+
+@below_the_norm.derivation
+def _(p: Derivation, X: Term, L: Term, mu: Term, f: Term) -> None:
+    S, norm = realisations(X, L, f), lambda nu: layer(X, nu, L).norm(f)
+    member = p.have(S(mu), realisations)
+    extremes = inf_is_greatest(S, norm, 0), inf_is_below(S, norm, mu)
+    p.conclude(member, extremes, bkl_space, complexity, nonempty, witness(mu))
+
+
+@lemma(
+    "complexity-is-approached", "Some top layer gives a norm below any number above the complexity"
+)
+def nearly_attained(X: LadderDomain, L: Depth, f: InSpace, c: Real, *, mu: Realisation) -> Claim:
+    return Claim(
+        given={"above": complexity(X, L, f) < c},
+        holds=exists(realisations(X, L, f), lambda nu: layer(X, nu, L).norm(f) < c),
+    )
+
+
+@nearly_attained.derivation
+def _(p: Derivation, X: Term, L: Term, f: Term, c: Term) -> None:
+    S, norm = realisations(X, L, f), lambda nu: layer(X, nu, L).norm(f)
+    p.conclude(inf_is_greatest(S, norm, c), bkl_space, complexity, nonempty)
