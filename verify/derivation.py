@@ -245,7 +245,7 @@ class Derivation:
         return known
 
     def conclude(self, *by: Reason) -> None:
-        """The statement, part by part, follows from these; in a refutation, a contradiction does."""
+        """The statement follows from these, part by part; in a refutation, absurdity does."""
         self.concluding, self.concluded_at = tuple(_flatten(by)), _location()
 
     def prove(self, claim: Term, *by: Reason, patient: bool = True) -> Known:

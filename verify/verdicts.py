@@ -120,7 +120,7 @@ def decide(records: Sequence[ResultRecord]) -> None:
 
 
 def _findings(record: ResultRecord) -> list[dict[str, str | None]]:
-    """The described findings that this run bears out, and a bare one for each error not described."""
+    """The described findings that this run bears out, and a bare one for any other error."""
     refuted = {step.ref for step in record.steps if step.printed and step.status is Status.REFUTED}
     unchecked = {
         step.ref for step in record.steps if step.printed and step.status is not Status.CHECKED

@@ -55,13 +55,12 @@ _INFIX = {
     "sub": (SUM, " - ", " - "),
     "mul": (PRODUCT, "·", r" \cdot "),
 }
-_GREEK = dict(
-    zip(
-        "alpha beta gamma delta eps eta theta kappa lam mu nu rho sigma tau phi psi omega Omega Gamma".split(),  # noqa: SIM905
-        "αβγδεηθκλμνρστφψωΩΓ",
-        strict=True,
-    )
-) | {"lambda": "λ", "epsilon": "ε"}
+_GREEK = {
+    **{"alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "eps": "ε", "epsilon": "ε"},
+    **{"eta": "η", "theta": "θ", "kappa": "κ", "lam": "λ", "lambda": "λ", "mu": "μ", "nu": "ν"},
+    **{"rho": "ρ", "sigma": "σ", "tau": "τ", "phi": "φ", "psi": "ψ", "omega": "ω"},
+    **{"Omega": "Ω", "Gamma": "Γ"},
+}
 _COMMANDS = {letter: name for name, letter in _GREEK.items()} | {"ε": "varepsilon"}
 _PLACE = re.compile(r"#\((\d)\)|#(\d)(?:\.(var|body))?|#(name|var|body)")
 

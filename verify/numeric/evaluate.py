@@ -99,7 +99,9 @@ class Closure:
         return value
 
     def listing(self) -> Listing:
-        domain = self.term.sort.args[0]
+        domain, values = self.term.sort.args
+        if values is not BOOL:
+            raise Undecided("only a set can be listed")
         return _members(self, _within(self.case, self.stack, domain, self.term.body, 0))
 
 
@@ -321,7 +323,7 @@ def explore(case: Case, value: Any, sort: Sort) -> Listing:
 
 
 def _within(case: Case, stack: Stack, sort: Sort, guard: Term, depth: int) -> Listing:
-    """Values that include all those of bound variable `depth` that satisfy the guard, if complete."""
+    """Values for bound variable `depth`; if complete, all that satisfy the guard are among them."""
     me, padded = bound(depth, sort), (None,) * (depth + 1) + stack
     ends: dict[bool, Any] = {}
     partial: Listing | None = None

@@ -116,7 +116,7 @@ def elements(value: Any) -> Sequence[Any]:
 
 
 def same(a: Any, b: Any) -> bool | None:
-    """Equality of two values; None if it cannot be settled. Distinct objects may be one function."""
+    """Equality of two values, or None if unsettled: distinct objects may be one function."""
     if a is b:
         return True
     if isinstance(a, tuple) and isinstance(b, tuple):
