@@ -23,6 +23,7 @@ from verify.kinds import (
     sampled_by,
     using,
 )
+from verify.logic.functions import binomial
 from verify.logic.language import (
     E,
     Max,
@@ -195,6 +196,7 @@ __all__ = [
     "arbitrary",
     "arrow",
     "between",
+    "binomial",
     "bounded_above",
     "bounded_below",
     "card",
