@@ -1,0 +1,163 @@
+"""Counting: images, injections and unions, binomial coefficients, and the Sauer-Shelah lemma."""
+
+from typing import Annotated, Any
+
+from verify import (
+    ANY,
+    INT,
+    OTHER,
+    Claim,
+    Count,
+    Draw,
+    E,
+    Element,
+    Fact,
+    FiniteSet,
+    Integer,
+    Kind,
+    Natural,
+    OtherSet,
+    Real,
+    Set,
+    Sum,
+    Term,
+    arrow,
+    binomial,
+    card,
+    definition,
+    exists,
+    fact,
+    finite,
+    forall,
+    implies,
+    nonempty,
+    set_of,
+    span,
+    subset,
+    subsets,
+    such_that,
+    sum_over,
+)
+
+Map = Annotated[Term, arrow(ANY, OTHER)]
+Fibres = Annotated[Term, arrow(ANY, set_of(OTHER))]
+
+maps = Fact("counting-by-maps", "Counting finite sets by injections, images and unions")
+
+
+@maps.clause
+def by_injection(S: Set, T: OtherSet, f: Map) -> Claim:
+    return Claim(
+        given={
+            "finite": finite(T),
+            "into": forall(S, lambda x: T(f(x))),
+            "one-to-one": forall(S, lambda x, y: implies(f(x) == f(y), x == y)),
+        },
+        holds=finite(S) & (card(S) <= card(T)),
+    )
+
+
+@maps.clause
+def by_surjection(S: Set, T: OtherSet, f: Map) -> Claim:
+    return Claim(
+        given={"finite": finite(S), "onto": forall(T, lambda y: exists(S, lambda x: f(x) == y))},
+        holds=finite(T) & (card(T) <= card(S)),
+    )
+
+
+@maps.clause
+def by_covering(S: Set, T: OtherSet, fibre: Fibres) -> Claim:
+    return Claim(
+        given={
+            "finite": finite(S) & forall(S, lambda x: finite(fibre(x))),
+            "covered": forall(T, lambda y: exists(S, lambda x: fibre(x)(y))),
+        },
+        holds=finite(T) & (card(T) <= sum_over(S, lambda x: card(fibre(x)))),
+    )
+
+
+@maps.clause
+def by_two_parts(S: Set, T: Set, U: Set) -> Claim:
+    return Claim(
+        given={"finite": finite(T) & finite(U), "covered": forall(S, lambda x: T(x) | U(x))},
+        holds=finite(S) & (card(S) <= card(T) + card(U)),
+    )
+
+
+@maps.clause
+def at_most_one(S: Set, x: Element) -> Claim:
+    return Claim(given={"only one": forall(S, lambda y: y == x)}, holds=finite(S) & (card(S) <= 1))
+
+
+@maps.clause
+def by_listing(S: Set) -> Claim:
+    def lists(x: Term) -> Term:
+        places = span(1, card(S))
+        return forall(places, lambda i: S(x[i])) & forall(
+            S, lambda y: exists(places, lambda i: x[i] == y)
+        )
+
+    return Claim(given={"finite": finite(S)}, holds=exists(arrow(INT, ANY), lists))
+
+
+binomials = Fact("binomial-coefficients", "Binomial coefficients and the binomial theorem")
+
+
+@binomials.clause
+def subsets_of_one_size(S: Set, k: Natural) -> Claim:
+    chosen = such_that(S.sort, lambda T: subsets(S)(T) & (card(T) == k))
+    return Claim(
+        given={"finite": finite(S)}, holds=finite(chosen) & (card(chosen) == binomial(card(S), k))
+    )
+
+
+@binomials.clause
+def pascal(n: Natural, k: Integer) -> Claim:
+    return Claim(
+        holds=(binomial(n, 0) == 1)
+        & (binomial(n, k) >= 0)
+        & ((binomial(n, k) == 0) == ((k < 0) | (k > n)))
+        & (binomial(n + 1, k + 1) == binomial(n, k) + binomial(n, k + 1))
+    )
+
+
+@binomials.clause
+def binomial_theorem(n: Natural, t: Real) -> Claim:
+    return Claim(holds=Sum(lambda k: binomial(n, k) * t**k, 0, n) == (1 + t) ** n)
+
+
+@binomials.clause
+def partial_binomial_sum(n: Count, k: Count) -> Claim:
+    return Claim(
+        given={"at most n": k <= n}, holds=Sum(lambda j: binomial(n, j), 0, k) <= (E * n / k) ** k
+    )
+
+
+def any_family(draw: Draw, n: int) -> FiniteSet:
+    def member() -> Any:
+        return FiniteSet.of(i for i in range(1, n + 1) if draw.boolean())
+
+    return FiniteSet.of(member() for _ in range(draw.size(1, 6)))
+
+
+SetFamily = Annotated[Term, set_of(set_of(ANY))]
+IndexFamily = Annotated[
+    Term,
+    Kind(
+        "a non-empty family of subsets of 1..n",
+        set_of(set_of(INT)),
+        lambda F, n: nonempty(F) & subset(F, subsets(span(1, n))),
+        any_family,
+    ),
+]
+
+
+@definition("A family of sets cuts out every subset of S")
+def shatters(F: SetFamily, S: Set) -> Term:
+    return forall(subsets(S), lambda U: exists(F, lambda T: forall(S, lambda x: T(x) == U(x))))
+
+
+@fact("sauer-shelah", "The Sauer-Shelah lemma")
+def sauer_shelah(n: Count, F: IndexFamily, v: Natural) -> Claim:
+    small = forall(subsets(span(1, n)), lambda S: implies(shatters(F, S), card(S) <= v))
+    return Claim(given={"dimension": small}, holds=card(F) <= Sum(lambda j: binomial(n, j), 0, v))

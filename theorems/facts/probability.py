@@ -1,0 +1,359 @@
+"""Expectations: the classical inequalities, independent samples, and Rademacher signs."""
+
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import Annotated, Any
+
+from verify import (
+    ANY,
+    BOOL,
+    INT,
+    OTHER,
+    REAL,
+    Claim,
+    Count,
+    Draw,
+    Entries,
+    Fact,
+    FiniteMeasure,
+    Function,
+    Index,
+    Kind,
+    Measure,
+    OtherSet,
+    Positive,
+    Real,
+    Sum,
+    Symbol,
+    Term,
+    Undecided,
+    Vector,
+    arbitrary,
+    arrow,
+    between,
+    discrete,
+    exists,
+    exp,
+    fact,
+    finite,
+    forall,
+    function,
+    implies,
+    indicator,
+    integers_from,
+    integrable,
+    integral,
+    ladders,
+    log,
+    mass,
+    measurable,
+    measure_on,
+    probability,
+    ray,
+    reals,
+    space,
+    span,
+    sqrt,
+    sum_over,
+)
+
+MOST_OUTCOMES = 1024
+VECTOR = arrow(INT, REAL)
+
+
+def chance(mu: Term, event: Any) -> Term:
+    """The measure of the set where `event(x)` is true."""
+    return integral(mu, lambda x: indicator(event(x)))
+
+
+def is_event(mu: Term, event: Any) -> Term:
+    return measurable(mu, lambda x: indicator(event(x)))
+
+
+def _any_law(draw: Draw) -> FiniteMeasure:
+    points = tuple(dict.fromkeys(arbitrary(draw, ANY) for _ in range(draw.size(1, 3))))
+    return FiniteMeasure(points, draw.weights(len(points)))
+
+
+Law = Annotated[
+    Term, Kind("a probability measure", measure_on(ANY), lambda mu: probability(mu), _any_law)
+]
+FewDraws = Annotated[Term, integers_from(1, 3)]
+Exponent = Annotated[
+    Term, Kind("a number in [0, 1]", REAL, lambda e: between(0, e, 1), lambda draw: draw.unit())
+]
+
+jensen = Fact("jensen", "Jensen's inequality, for squares, roots, powers and exp")
+
+
+@jensen.clause
+def jensen_for_squares(mu: Law, f: Function) -> Claim:
+    return Claim(
+        given={"square-integrable": measurable(mu, f) & integrable(mu, f**2)},
+        holds=integrable(mu, f) & (integral(mu, f) ** 2 <= integral(mu, f**2)),
+    )
+
+
+def _concave(mu: Term, f: Term, phi: Any) -> Claim:
+    outer = function(ANY, lambda x: phi(f(x)))
+    return Claim(
+        given={"non-negative": forall(space(mu), lambda x: f(x) >= 0), "mean": integrable(mu, f)},
+        holds=(integral(mu, f) >= 0)
+        & integrable(mu, outer)
+        & (integral(mu, outer) <= phi(integral(mu, f))),
+    )
+
+
+@jensen.clause
+def jensen_for_roots(mu: Law, f: Function) -> Claim:
+    return _concave(mu, f, sqrt)
+
+
+@jensen.clause
+def jensen_for_powers(mu: Law, f: Function, e: Exponent) -> Claim:
+    return _concave(mu, f, lambda t: t**e)
+
+
+@jensen.clause
+def jensen_for_exp(mu: Law, f: Function) -> Claim:
+    raised = function(ANY, lambda x: exp(f(x)))
+    return Claim(
+        given={"means": integrable(mu, f) & integrable(mu, raised)},
+        holds=exp(integral(mu, f)) <= integral(mu, raised),
+    )
+
+
+@fact("cauchy-schwarz-for-integrals", "The Cauchy-Schwarz inequality for integrals and sums")
+def integral_cauchy_schwarz(mu: Measure, f: Function, g: Function) -> Claim:
+    first, second = integral(mu, f**2), integral(mu, g**2)
+    return Claim(
+        given={
+            "measurable": measurable(mu, f) & measurable(mu, g),
+            "square-integrable": integrable(mu, f**2) & integrable(mu, g**2),
+        },
+        holds=integrable(mu, f * g)
+        & (first >= 0)
+        & (second >= 0)
+        & (integral(mu, f * g) ** 2 <= first * second),
+    )
+
+
+tails = Fact("tail-probabilities", "Markov's inequality, the union bound and the tail integral")
+
+
+@tails.clause
+def comparisons_are_events(mu: Measure, f: Function, g: Function) -> Claim:
+    return Claim(
+        given={"measurable": measurable(mu, f) & measurable(mu, g)},
+        holds=is_event(mu, lambda x: f(x) >= g(x))
+        & is_event(mu, lambda x: f(x) <= g(x))
+        & is_event(mu, lambda x: f(x) > g(x))
+        & is_event(mu, lambda x: f(x) < g(x)),
+    )
+
+
+@tails.clause
+def markov(mu: Measure, f: Function, t: Positive) -> Claim:
+    return Claim(
+        given={"non-negative": forall(space(mu), lambda x: f(x) >= 0), "mean": integrable(mu, f)},
+        holds=chance(mu, lambda x: f(x) >= t) <= integral(mu, f) / t,
+    )
+
+
+Events = Annotated[Term, arrow(OTHER, ANY, BOOL)]
+
+
+@tails.clause
+def union_bound(mu: Law, S: OtherSet, event: Events) -> Claim:
+    def any_happens(x: Term) -> Term:
+        return exists(S, lambda i: event(i, x))
+
+    return Claim(
+        given={"finite": finite(S), "events": forall(S, lambda i: is_event(mu, event(i)))},
+        holds=is_event(mu, any_happens)
+        & (chance(mu, any_happens) <= sum_over(S, lambda i: chance(mu, event(i)))),
+    )
+
+
+def tail(mu: Term, f: Term) -> Term:
+    """As a function of s, the measure of the set where f is at least s."""
+    return function(REAL, lambda s: chance(mu, lambda x: f(x) >= s))
+
+
+@tails.clause
+def tail_integral(mu: Law, f: Function) -> Claim:
+    return Claim(
+        given={
+            "non-negative": forall(space(mu), lambda x: f(x) >= 0),
+            "measurable": measurable(mu, f),
+        },
+        holds=measurable(ray(0), tail(mu, f))
+        & (integrable(mu, f) == integrable(ray(0), tail(mu, f)))
+        & implies(integrable(mu, f), integral(mu, f) == integral(ray(0), tail(mu, f))),
+    )
+
+
+def _power_of(mu: Any, n: int) -> FiniteMeasure:
+    if not isinstance(mu, FiniteMeasure) or not mu.points or n < 0:
+        raise Undecided("only a finite measure has a listed product")
+    if n > 10 or len(mu.points) ** n > MOST_OUTCOMES:
+        raise Undecided("too many samples to list")
+    return FiniteMeasure(
+        tuple(Entries(x, elsewhere=mu.points[0]) for x in product(mu.points, repeat=n)),
+        tuple(prod(w, start=Fraction(1)) for w in product(mu.weights, repeat=n)),
+    )
+
+
+# The law of n independent draws x[1..n]. The other entries of x are one fixed filler.
+iid = Symbol(
+    "iid",
+    (measure_on(ANY), INT),
+    measure_on(arrow(INT, ANY)),
+    _power_of,
+    "#(0)^#(1)",
+    r"#(0)^{\otimes #1}",
+)
+product_measure = Fact("product-measure", "The law of an independent sample")
+
+
+@product_measure.automatic
+def samples_have_a_law(mu: Law, n: FewDraws) -> Claim:
+    return Claim(
+        holds=probability(iid(mu, n)) & implies(discrete(mu), discrete(iid(mu, n))),
+        trigger=iid(mu, n),
+    )
+
+
+@product_measure.clause
+def draws_are_in_the_space(mu: Law, n: FewDraws) -> Claim:
+    return Claim(
+        holds=forall(space(iid(mu, n)), lambda x: forall(span(1, n), lambda i: space(mu)(x[i])))
+    )
+
+
+@product_measure.clause
+def one_draw(mu: Law, n: FewDraws, i: Index, f: Function) -> Claim:
+    drawn = function(arrow(INT, ANY), lambda x: f(x[i]))
+    return Claim(
+        holds=implies(measurable(mu, f), measurable(iid(mu, n), drawn))
+        & implies(
+            integrable(mu, f),
+            integrable(iid(mu, n), drawn) & (integral(iid(mu, n), drawn) == integral(mu, f)),
+        )
+    )
+
+
+@product_measure.clause
+def two_draws(mu: Law, n: FewDraws, i: Index, j: Index, f: Function, g: Function) -> Claim:
+    both = function(arrow(INT, ANY), lambda x: f(x[i]) * g(x[j]))
+    return Claim(
+        given={"different": i != j, "means": integrable(mu, f) & integrable(mu, g)},
+        holds=integrable(iid(mu, n), both)
+        & (integral(iid(mu, n), both) == integral(mu, f) * integral(mu, g)),
+    )
+
+
+@product_measure.clause
+def all_draws(mu: Law, n: FewDraws, event: Annotated[Term, arrow(ANY, BOOL)]) -> Claim:
+    def always(x: Term) -> Term:
+        return forall(span(1, n), lambda i: event(x[i]))
+
+    return Claim(
+        given={"event": is_event(mu, event)},
+        holds=is_event(iid(mu, n), always) & (chance(iid(mu, n), always) == chance(mu, event) ** n),
+    )
+
+
+def _statistic(draw: Draw, n: int) -> Any:
+    table = arbitrary(draw, arrow(ANY, REAL))
+    return lambda x: table(tuple(x(i) for i in range(1, n + 1)))
+
+
+Statistic = Annotated[
+    Term, Kind("a function of n draws", arrow(arrow(INT, ANY), REAL), build=_statistic)
+]
+
+
+def bounded_differences(mu: Term, n: Term, f: Term, c: Term) -> Term:
+    """Changing one draw changes f by at most c."""
+
+    def close(x: Term, y: Term, i: Term) -> Term:
+        agree = forall(span(1, n), lambda j: (j == i) | (x[j] == y[j]))
+        return implies(agree, f(x) - f(y) <= c)
+
+    return forall([space(iid(mu, n)), space(iid(mu, n)), span(1, n)], close)
+
+
+@fact("mcdiarmid", "McDiarmid's bounded-differences inequality")
+def mcdiarmid(mu: Law, n: FewDraws, f: Statistic, c: Positive, t: Positive) -> Claim:
+    law = iid(mu, n)
+    return Claim(
+        given={"measurable": measurable(law, f), "differences": bounded_differences(mu, n, f, c)},
+        holds=integrable(law, f)
+        & (chance(law, lambda x: f(x) >= integral(law, f) + t) <= exp(-2 * t**2 / (n * c**2))),
+    )
+
+
+def _fair_signs(n: int) -> FiniteMeasure:
+    if not 0 <= n <= 10:
+        raise Undecided("too many sign vectors to list")
+    vectors = tuple(Entries(tuple(map(Fraction, signs))) for signs in ladders.sign_vectors(n))
+    return FiniteMeasure(vectors, (reals.divide(1, len(vectors)),) * len(vectors))
+
+
+# The uniform law on vectors with entries ±1 at 1..n, and 0 elsewhere.
+rademacher = Symbol(
+    "rademacher",
+    (INT,),
+    measure_on(VECTOR),
+    _fair_signs,
+    "{±1}^#(0)",
+    r"\{\pm 1\}^{#0}",
+    as_domain=("E_{#var ∈ {±1}^#(0)} #body", r"\mathbb{E}_{#var \in \{\pm 1\}^{#0}} #body"),
+)
+Signs = Annotated[
+    Term,
+    Kind(
+        "n signs",
+        VECTOR,
+        lambda eps, n: space(rademacher(n))(eps),
+        lambda draw, n: Entries(tuple(Fraction(draw.choice((1, -1))) for _ in range(n))),
+    ),
+]
+fair_signs = Fact("rademacher-signs", "Independent fair signs")
+
+
+@fair_signs.automatic
+def signs_have_a_law(n: Count) -> Claim:
+    law = rademacher(n)
+    return Claim(holds=discrete(law) & integrable(law, lambda _: 1) & (mass(law) == 1), trigger=law)
+
+
+@fair_signs.clause
+def entries_are_signs(n: Count, eps: Signs, i: Index) -> Claim:
+    return Claim(holds=(eps[i] == 1) | (eps[i] == -1))
+
+
+@fair_signs.clause
+def signs_are_orthonormal(n: Count, i: Index, j: Index) -> Claim:
+    return Claim(
+        holds=(integral(rademacher(n), lambda eps: eps[i]) == 0)
+        & (integral(rademacher(n), lambda eps: eps[i] * eps[j]) == indicator(i == j))
+    )
+
+
+def cosh(t: Term) -> Term:
+    return (exp(t) + exp(-t)) / 2
+
+
+@fair_signs.clause
+def signs_are_independent(n: Count, a: Vector) -> Claim:
+    """The mean of a product of exponentials is the product of their means."""
+    moment = integral(rademacher(n), lambda eps: exp(Sum(lambda i: a[i] * eps[i], 1, n)))
+    return Claim(holds=moment == exp(Sum(lambda i: log(cosh(a[i])), 1, n)))
+
+
+@fact("hoeffding-lemma", "Hoeffding's lemma for a fair sign: cosh t ≤ exp(t²/2)")
+def hoeffding_lemma(t: Real) -> Claim:
+    return Claim(holds=cosh(t) <= exp(t**2 / 2))
