@@ -134,11 +134,14 @@ def declared_in(file: Path) -> list[str]:
     return [("lemma." if kind == b"lemma" else "") + os.fsdecode(name) for kind, name in found]
 
 
-def _under(roots: Sequence[Path]) -> tuple[dict[str, Result], dict[str, str]]:
+def under(roots: Sequence[Path]) -> tuple[dict[str, Result], dict[str, str]]:
+    """The loaded results of these files and folders, and why any others there did not load."""
+
     def inside(file: Path) -> bool:
         return any(file.is_relative_to(root) for root in roots)
 
-    results, broken = {}, {}
+    results: dict[str, Result] = {}
+    broken: dict[str, str] = {}
     for file in filter(inside, BROKEN):
         broken |= dict.fromkeys(declared_in(file) or [short_path(file)], BROKEN[file])
     for id, result in RESULTS.items():
@@ -173,8 +176,9 @@ def split(target: str) -> tuple[Path | None, str | None]:
 
 def select(targets: Sequence[str] = ()) -> Selection:
     """What the targets name, in natural order. No target means every installed result."""
-    selection, chosen = Selection(), {}
-    for target in targets or [None]:
+    selection = Selection()
+    chosen: dict[str, Result] = {}
+    for target in list[str | None](targets) or [None]:
         path, pattern = (None, None) if target is None else split(target)
         if path:
             load(path)
@@ -182,7 +186,7 @@ def select(targets: Sequence[str] = ()) -> Selection:
         else:
             load_installed()
         roots = [path] if path else list(installed_packages())
-        results, broken = _under(roots)
+        results, broken = under(roots)
         ids = [*results, *broken]
         if pattern is None:
             selection.folders += [root for root in roots if root.is_dir()]

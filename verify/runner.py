@@ -17,7 +17,7 @@ from typing import Any
 from verify import registry, verdicts
 from verify.baseline import Baselines, Difference
 from verify.errors import UsageError
-from verify.examine import PROFILES, Profile, examine
+from verify.examine import PROFILES, examine
 from verify.logic.second_opinion import second_opinions
 from verify.record import ResultRecord, Verdict
 from verify.results import PAPERS, RESULTS
@@ -89,7 +89,10 @@ def _examine_cited(id: str, settings: Settings) -> ResultRecord:
     result = RESULTS[id]
     if not result.findings and _is_derived(record := examine(result, None)):
         return record
-    statement_only = Profile(PROFILES[settings.profile].result, Effort(0, 0), Effort(0, 0))
+    none = Effort(0, 0)
+    statement_only = dataclasses.replace(
+        PROFILES[settings.profile], open_step=none, closed_step=none
+    )
     return examine(result, statement_only, settings.seed)
 
 

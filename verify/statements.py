@@ -107,6 +107,11 @@ class Statement:
     def __repr__(self) -> str:
         return self.id
 
+    def _repr_latex_(self) -> str:
+        from verify.notebook import typeset
+
+        return typeset(self)
+
     @cached_property
     def _written(self) -> tuple[Goal, Claim]:
         variables, probes = _variables(self.write)

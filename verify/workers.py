@@ -7,6 +7,7 @@ pickle. What a job prints goes to standard error.
 
 from __future__ import annotations
 
+import ctypes
 import multiprocessing
 import os
 import signal
@@ -39,15 +40,18 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+def die_with(parent: int | None) -> None:
+    """Have Linux kill this process when its parent ends, even in a loop that holds the GIL."""
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if os.getppid() != parent:
+        os._exit(1)
+
+
 def _die_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent
-    if sys.platform == "linux":  # the kernel's signal also stops a loop that holds the GIL
-        import ctypes
-
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        if os.getppid() != parent.pid:
-            os._exit(1)
+    if sys.platform == "linux":
+        die_with(parent.pid)
     else:
 
         def watch() -> None:
@@ -72,7 +76,7 @@ def _start(function: Callable[..., Any], arguments: Any, timeout: float | None) 
     from pebble import concurrent
 
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    launch: Any = concurrent.process(timeout=timeout, context=context)
+    launch: Any = concurrent.process(timeout=timeout, mp_context=context)
     with warnings.catch_warnings():  # the only other threads are Pebble's, which wait on pipes
         warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
         future: Future[Any] = launch(_work)(function, *arguments)

@@ -1,0 +1,27 @@
+PYTHON ?= python3
+VENV ?= .venv
+
+.PHONY: verify test lint
+
+verify: $(VENV)/.installed
+	$(VENV)/bin/bkl-verify run
+
+test: $(VENV)/.installed-dev
+	$(VENV)/bin/pytest tests theorems
+
+lint: $(VENV)/.installed-dev
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+
+$(VENV)/bin/pip:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(VENV)/bin/pip
+	$(VENV)/bin/pip install --quiet --editable '.[dev]'
+	touch $@ $(VENV)/.installed

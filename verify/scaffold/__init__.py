@@ -1,0 +1,78 @@
+"""The folder that `bkl-verify new` starts."""
+
+from __future__ import annotations
+
+import re
+import secrets
+import shutil
+from pathlib import Path
+from string import Template
+
+from verify import registry
+from verify.errors import UsageError, short_path
+from verify.files import write_atomically
+
+_TEMPLATES = Path(__file__).parent / "template"
+_PLACES = {
+    "README.md.in": "README.md",
+    "gitignore.in": ".gitignore",
+    "test_results.py.in": "test_results.py",
+    "workflow.yml.in": ".github/workflows/verify.yml",
+}
+_EXAMPLE = "my_first_lemma.py"
+
+
+def _copy_of(target: str) -> tuple[str, str]:
+    """The name and the text of a result's file, with ids that cannot be taken for the originals."""
+    file = registry.file_of(registry.find(target))
+    source = file.read_text(encoding="utf-8-sig")
+    for id in registry.declared_in(file):
+        source = source.replace(f'repair="{id}"', f'repair="my.{id.split(".", 1)[-1]}"')
+    source = re.sub(r"""(\bresult\(\s*f?["'])([\w-]+\.)?""", r"\1my.", source)
+    source = re.sub(r"""(\blemma\(\s*f?["'])""", r"\1my-", source)
+    package = short_path(file).split("/")[:-1]
+
+    def absolute(relative: re.Match[str]) -> str:
+        above = package[: len(package) + 1 - len(relative[1])]
+        return "from " + ".".join(filter(None, [*above, relative[2]]))
+
+    return f"my_{file.name}", re.sub(r"(?m)^from (\.+)([\w.]*)", absolute, source)
+
+
+def _files(source: str | None) -> dict[str, str]:
+    def template(name: str) -> str:
+        return (_TEMPLATES / name).read_text(encoding="utf-8")
+
+    name, text = _copy_of(source) if source else (_EXAMPLE, template(f"{_EXAMPLE}.in"))
+    verdicts = '{"proved", "tested", "refuted"}' if source else '{"proved"}'
+    values = {"file": name, "file_literal": repr(name), "verdicts": verdicts}
+    return {name: text} | {
+        place: Template(template(origin)).safe_substitute(values)
+        for origin, place in _PLACES.items()
+    }
+
+
+def create(folder: Path, source: str | None = None) -> list[str]:
+    """Write the files, all or none, and name them. Nothing that exists is overwritten."""
+    files = _files(source)
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} exists, and is not a folder")
+    if taken := [
+        name for name in files if (folder / name).exists() or (folder / name).is_symlink()
+    ]:
+        raise UsageError(f"{folder / taken[0]} already exists; choose a new folder")
+    fresh = not folder.exists()
+    staging = folder.with_name(f".{secrets.token_hex(8)}.partial") if fresh else folder
+    try:
+        for name, text in files.items():
+            write_atomically(staging / name, text)
+        if fresh:
+            staging.rename(folder)
+    except BaseException:
+        if fresh:
+            shutil.rmtree(staging, ignore_errors=True)
+        else:
+            for name in files:
+                (folder / name).unlink(missing_ok=True)
+        raise
+    return list(files)
