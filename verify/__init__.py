@@ -64,6 +64,7 @@ from verify.numeric.codec import storable
 from verify.numeric.measures import FiniteMeasure, MonteCarlo
 from verify.numeric.piecewise import pieces, slope
 from verify.numeric.ranges import INFINITY, Range
+from verify.numeric.shapes import recognised_by
 from verify.numeric.values import Entries, Explorable, FiniteSet, Interval, Table, elements
 from verify.reals import Undecided, Undefined
 from verify.results import Paper, Result, Severity, lemma, result
@@ -252,6 +253,7 @@ __all__ = [
     "ray",
     "ray_in_the_line",
     "reals",
+    "recognised_by",
     "result",
     "sampled_by",
     "segment",

@@ -87,7 +87,7 @@ def _cited(step: Step) -> list[Statement]:
     return [statement for statement in cited if isinstance(statement, Result)]
 
 
-def _as_attacked(step: Step) -> Goal:
+def as_attacked(step: Step) -> Goal:
     """A closed step needs only the hypotheses that its proof used, which may be a false claim."""
     assert step.goal
     if step.theorem is None:
@@ -96,7 +96,7 @@ def _as_attacked(step: Step) -> Goal:
         *step.goal.given.values(),
         *(p for v in step.goal.variables for p in conjuncts(v.hypothesis)),
     }
-    extra = sorted(step.theorem.hypotheses - known, key=lambda h: h.size)
+    extra = sorted(step.theorem.hypotheses - known, key=lambda h: (h.size, text(h)))
     used = {k: h for k, h in step.goal.given.items() if step.ref or h in step.theorem.hypotheses}
     return dataclasses.replace(
         step.goal, given=used | {f"supposed {i}": h for i, h in enumerate(extra)}
@@ -139,12 +139,12 @@ def _step(
         effort = profile.open_step if doubtful else profile.closed_step
         if record.printed and record.cites and not doubtful:  # what it cites may yet be refuted
             effort = Effort(max(effort.edge, 3), effort.bulk)
-        goal = _as_attacked(step)
+        goal = as_attacked(step)
         evidence = attack(goal, effort, seed, step.instances)
         record.cases, record.counterexample = evidence.cases, _counterexample(evidence.failure)
         if evidence.failure:
             record.certificate = certificates.for_point(
-                result.id, goal, evidence.failure, step=step.ref
+                result.id, goal, evidence.failure, step=step.ref or certificates.UNPRINTED
             )
         elif evidence.undefined and not record.closed:
             record.reason = (

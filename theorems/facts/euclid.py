@@ -28,6 +28,7 @@ from verify import (
     number,
     overload,
     reals,
+    recognised_by,
     sampled_by,
     set_of,
     such_that,
@@ -115,6 +116,9 @@ def any_point(draw: Draw, d: int | None = None) -> tuple[Any, ...]:
 
 
 sampled_by(POINT, lambda draw, _: any_point(draw))
+recognised_by(
+    POINT, lambda x: isinstance(x, tuple) and all(map(reals.is_exact, x)) and x == as_point(x)
+)
 
 
 @definition(

@@ -2,16 +2,64 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from typing import Any
 
+from verify import describe
+from verify.logic.definitions import Definition
 from verify.logic.kernel import Theorem
+from verify.logic.language import all_of, implies
+from verify.logic.printing import text
+from verify.logic.storage import Writer
+from verify.logic.terms import Term
 from verify.numeric.trials import Trial
 from verify.statements import Goal
 
+SCHEMA = 1
+UNPRINTED = "unprinted"  # in place of the ref of a step that the paper does not print
+
+
+def fingerprint(id: str, formula: Term) -> str:
+    """A hash of a named formula and of every definition that gives it its meaning."""
+    writer = Writer()
+    roots = [writer.term(formula)]
+    for symbol in sorted(describe.definitions_in(formula), key=lambda symbol: symbol.name):
+        roots += map(writer.term, (*symbol.parameters, symbol.body))
+    return hashlib.sha256(json.dumps([id, roots, writer.tables]).encode()).hexdigest()
+
+
+def statement_text(goal: Goal) -> str:
+    """The statement in the names that a witness uses."""
+    quantifiers = "".join(
+        f"{'∃' if v is goal.unspecified else '∀'}{text(v.term)}. " for v in goal.variables
+    )
+    return quantifiers + text(implies(all_of(*goal.hypotheses), all_of(*goal.parts.values())))
+
+
+def axiom_reference(axiom: Any) -> dict[str, str]:
+    """The fingerprint also tells apart the clauses of one fact."""
+    meaning = axiom(*axiom.parameters) if isinstance(axiom, Definition) else axiom.formula
+    return {"id": axiom.id, "fingerprint": fingerprint(axiom.id, meaning)}
+
+
+def _heading(id: str, kind: str, goal: Goal) -> dict[str, Any]:
+    return {
+        "schema": SCHEMA,
+        "id": id,
+        "kind": kind,
+        "statement": statement_text(goal),
+        "fingerprint": fingerprint(id, goal.formula),
+    }
+
 
 def for_point(id: str, goal: Goal, trial: Trial, step: str | None = None) -> dict[str, Any]:
-    return {"schema": 1, "id": id, "kind": "point", "step": step, "witness": trial.witness}
+    return _heading(id, "point", goal) | {"step": step, "witness": trial.witness}
 
 
 def for_derivation(id: str, goal: Goal, theorem: Theorem) -> dict[str, Any]:
-    return {"schema": 1, "id": id, "kind": "derivation"}
+    """`theorem` says that the statement implies a contradiction."""
+    writer = Writer()
+    writer.theorem(theorem)
+    axioms = [axiom_reference(axiom) for axiom in writer.axioms]
+    return _heading(id, "derivation", goal) | {"axioms": axioms, "proof": writer.tables}

@@ -134,12 +134,12 @@ class Tester:
                     if variable in self.goal.probes:
                         continue
                     return None
-                case.values[variable.term] = _of_sort(variable.term, value)
+                case.values[variable.term] = of_sort(variable.term, value)
         return {var.name: value for var, value in case.values.items()}
 
     def judge(self, values: Mapping[str, Any]) -> Trial:
         bound = {
-            v.term: _of_sort(v.term, values[v.name]) for v in self.variables if v.name in values
+            v.term: of_sort(v.term, values[v.name]) for v in self.variables if v.name in values
         }
         case = Case(self.program, bound)
         with reals.precision(self.bits):
@@ -184,7 +184,7 @@ class Tester:
         return max((ratio for ratio in ratios if ratio is not None), default=None)
 
 
-def _of_sort(var: Var, value: Any) -> Any:
+def of_sort(var: Var, value: Any) -> Any:
     if var.sort.is_number and not isinstance(value, Ball):
         if isinstance(value, float | bool) or not isinstance(value, int | Fraction | str):
             raise TypeError(f"{var.name} must be an exact number, not {value!r}")

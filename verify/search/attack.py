@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import contextlib
+import random
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from verify.numeric.trials import VALID, Outcome, Tester, Trial
-from verify.sampling import Draw
+from verify.numeric.trials import VALID, Outcome, Trial
+from verify.search.climbing import Allowance, Moves, climb
+from verify.search.recipes import DENOMINATORS, Builder, Candidate, Recipe, Source
+from verify.search.shrinking import shrink
 from verify.statements import Goal
 
 ATTEMPTS_PER_CASE = 12
-_DENOMINATORS = (2, 4, 6, 8, 12, 16, 60, 1000)
+SHRINKING_CASES = 80
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Effort:
     edge: int
     bulk: int
     steered: int = 0
+    climb: int = 0  # attempts, from the tightest edge case
 
 
 @dataclass
@@ -63,83 +67,98 @@ class Evidence:
         return trial.outcome in VALID
 
 
-def _streams(seed: int, name: str, *, edges: bool) -> Iterator[Callable[[], Fraction]]:
+def _streams(seed: int, name: str, *, edges: bool) -> Iterator[Source]:
     import numpy as np
 
     generator = np.random.default_rng([seed, zlib.crc32(name.encode())])
     if edges:
         yield from (lambda: Fraction(0), lambda: Fraction(1, 2))
     while True:
-        choices = _DENOMINATORS[:2] if edges else _DENOMINATORS
+        choices = DENOMINATORS[:2] if edges else DENOMINATORS
         steps = choices[generator.integers(len(choices))]
         yield lambda steps=steps: Fraction(int(generator.integers(steps + 1)), steps)  # type: ignore[misc]
-
-
-def _sample(
-    tester: Tester,
-    evidence: Evidence,
-    streams: Iterator[Callable[[], Fraction]],
-    wanted: int,
-    fixed: Mapping[str, Any] | None = None,
-) -> int:
-    valid = 0
-    for attempt in range(wanted * ATTEMPTS_PER_CASE):
-        hopeless = attempt >= 40 and not evidence.cases + valid and evidence.obstacle
-        if valid >= wanted or evidence.failure or hopeless:
-            break
-        if (values := tester.sample(Draw(next(streams)), fixed)) is not None:
-            valid += evidence.note(tester.judge(values))
-    return valid
 
 
 class _Found(BaseException):
     """Leaves Hypothesis at the first failure."""
 
 
-def _steer(tester: Tester, evidence: Evidence, seed: int, wanted: int) -> None:
-    """Hypothesis, climbing towards the tightest case."""
-    import hypothesis
-    from hypothesis import strategies
+class _Attack:
+    def __init__(self, goal: Goal) -> None:
+        self.builder, self.evidence = Builder(goal), Evidence()
+        self.best: Candidate | None = None  # of those that were drawn: an instance stays as written
 
-    units = strategies.integers(0, 240)
+    def note(self, case: Candidate, *, drawn: bool = True) -> bool:
+        if drawn and (self.best is None or case.rank > self.best.rank):
+            self.best = case
+        return self.evidence.note(case.trial)
 
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=wanted,
-        database=None,
-        deadline=None,
-        phases=(hypothesis.Phase.generate, hypothesis.Phase.target),
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(strategies.data())
-    def case(data: strategies.DataObject) -> None:
-        values = tester.sample(Draw(lambda: Fraction(data.draw(units), 240)))
-        if values is not None:
-            trial = tester.judge(values)
-            evidence.random_cases += evidence.note(trial)
-            if evidence.failure:
-                raise _Found
-            if trial.ratio is not None and abs(trial.ratio) < 1e300:
-                hypothesis.target(trial.ratio)
+    def sample(
+        self, streams: Iterator[Source], wanted: int, fixed: Mapping[str, Any] | None = None
+    ) -> int:
+        evidence, valid = self.evidence, 0
+        for attempt in range(wanted * ATTEMPTS_PER_CASE):
+            hopeless = attempt >= 40 and not evidence.cases + valid and evidence.obstacle
+            if valid >= wanted or evidence.failure or hopeless:
+                break
+            if case := self.builder.build(Recipe(fixed=fixed or {}), next(streams)):
+                valid += self.note(case, drawn=not fixed)
+        return valid
 
-    with contextlib.suppress(_Found, hypothesis.errors.Unsatisfiable):
-        case()
+    def climb(self, cases: int) -> None:
+        def observe(case: Candidate) -> None:
+            self.evidence.precise_cases += self.note(case)
+
+        if self.best and self.best.trial.ratio is not None and not self.evidence.failure:
+            moves = Moves(random.Random(self.builder.goal.id), orders=6)
+            climb(Allowance(self.builder, cases, observe), self.best, moves)
+
+    def steer(self, seed: int, wanted: int) -> None:
+        """Hypothesis, climbing towards the tightest case."""
+        import hypothesis
+        from hypothesis import strategies
+
+        units = strategies.integers(0, 240)
+
+        @hypothesis.seed(seed)
+        @hypothesis.settings(
+            max_examples=wanted,
+            database=None,
+            deadline=None,
+            phases=(hypothesis.Phase.generate, hypothesis.Phase.target),
+            suppress_health_check=list(hypothesis.HealthCheck),
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(strategies.data())
+        def example(data: strategies.DataObject) -> None:
+            if case := self.builder.build(Recipe(), lambda: Fraction(data.draw(units), 240)):
+                self.evidence.random_cases += self.note(case)
+                if self.evidence.failure:
+                    raise _Found
+                if case.trial.ratio is not None and abs(case.trial.ratio) < 1e300:
+                    hypothesis.target(case.trial.ratio)
+
+        with contextlib.suppress(_Found, hypothesis.errors.Unsatisfiable):
+            example()
 
 
 def attack(
     goal: Goal, effort: Effort, seed: int = 0, instances: Sequence[Mapping[str, Any]] = ()
 ) -> Evidence:
-    """Stops at the first failure. The chosen cases do not depend on the seed."""
-    tester, evidence = Tester(goal), Evidence()
-    edges = _streams(0, goal.id, edges=True)
+    """Stops at the first failure. The chosen cases and the climb do not depend on the seed."""
+    run, edges = _Attack(goal), _streams(0, goal.id, edges=True)
+    evidence, variables = run.evidence, run.builder.tester.variables
     for instance in instances:
-        if unknown := instance.keys() - {variable.name for variable in tester.variables}:
+        if unknown := instance.keys() - {variable.name for variable in variables}:
             raise ValueError(f"an instance of {goal.id} sets {min(unknown)}, which is no variable")
-        evidence.precise_cases += _sample(tester, evidence, edges, 1, instance)
-    evidence.precise_cases += _sample(tester, evidence, edges, effort.edge)
-    if effort.steered and evidence.cases and tester.variables and not evidence.failure:
-        _steer(tester, evidence, seed, effort.steered)
-    wanted = effort.bulk + effort.steered - evidence.random_cases if tester.variables else 0
-    evidence.random_cases += _sample(tester, evidence, _streams(seed, goal.id, edges=False), wanted)
+        evidence.precise_cases += run.sample(edges, 1, instance)
+    evidence.precise_cases += run.sample(edges, effort.edge)
+    if variables:
+        run.climb(effort.climb)
+        if effort.steered and evidence.cases and not evidence.failure:
+            run.steer(seed, effort.steered)
+        wanted = effort.bulk + effort.steered - evidence.random_cases
+        evidence.random_cases += run.sample(_streams(seed, goal.id, edges=False), wanted)
+    if run.best and run.best.fails:
+        evidence.failure = shrink(Allowance(run.builder, SHRINKING_CASES), run.best).trial
     return evidence

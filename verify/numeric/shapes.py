@@ -1,0 +1,91 @@
+"""Whether values read from a file can stand for their variables.
+
+The evaluator assumes that a value belongs to its sort. It would read a table of halves as a
+sequence of integers, and could then "refute" a true statement.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from verify.logic.sorts import BOOL, INT, REAL, Sort
+from verify.numeric.measures import FiniteMeasure
+from verify.numeric.values import UNIVERSE, Entries, FiniteSet, Interval, Table
+
+Form: TypeAlias = tuple[Sort, str]
+_RECOGNISERS: dict[str, Callable[[Any], bool]] = {}
+
+
+class Misshapen(ValueError):
+    """The value is not one of its sort."""
+
+
+def recognised_by(sort: Sort, check: Callable[[Any], bool]) -> None:
+    """Say which stored values belong to a new sort, if their class does not settle it."""
+    _RECOGNISERS[sort.name] = check
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, Fraction)
+
+
+def _require(condition: bool, value: Any, sort: Sort) -> None:
+    if not condition:
+        raise Misshapen(f"{str(value)[:60]} is not a value of sort {sort}")
+
+
+def _items(items: Any, sort: Sort) -> Iterator[Form]:
+    if not isinstance(items, tuple):
+        raise Misshapen(f"{str(items)[:60]} is not a list")
+    for item in items:
+        yield from forms(item, sort)
+
+
+def _layout(value: Any) -> Iterator[str]:
+    yield "number" if _is_number(value) else type(value).__name__
+    if isinstance(value, tuple):
+        yield from (f"tuple of {name}" for item in value for name in _layout(item))
+
+
+def forms(value: Any, sort: Sort) -> Iterator[Form]:
+    """Check the engine's own values against the sort, and yield the classes of all others.
+
+    Only a kind knows whether such a class is right, so the caller compares them with its examples.
+    """
+    if sort is BOOL:
+        _require(type(value) is bool, value, sort)
+    elif sort.is_number:
+        _require(_is_number(value) and (sort is REAL or value.denominator == 1), value, sort)
+    elif sort in sort.variables:
+        _require(type(value) is int and 0 <= value < UNIVERSE, value, sort)
+    elif isinstance(value, FiniteMeasure):
+        _require(sort.name == "Measure" and len(sort.args) == 1, value, sort)
+        yield from _items(value.points, sort.args[0])
+        yield from _items(value.weights, REAL)
+    elif isinstance(value, FiniteSet | Interval | Entries | Table):
+        _require(sort.is_function, value, sort)
+        yield from _function(value, sort)
+        yield sort, type(value).__name__
+    elif sort.name in _RECOGNISERS:
+        _require(_RECOGNISERS[sort.name](value), value, sort)
+    else:
+        yield from ((sort, name) for name in _layout(value))
+
+
+def _function(value: FiniteSet | Interval | Entries | Table, sort: Sort) -> Iterator[Form]:
+    domain, gives = sort.args
+    if isinstance(value, FiniteSet):
+        yield from _items(value.elements, domain)
+        _require(gives is BOOL and len(set(value.elements)) == len(value.elements), value, sort)
+    elif isinstance(value, Interval):
+        _require(domain is REAL and gives is BOOL, value, sort)
+        yield from _items(tuple(end for end in (value.low, value.high) if end is not None), REAL)
+    elif isinstance(value, Entries):
+        _require(domain is INT and type(value.first) is int, value, sort)
+        yield from _items(value.values, gives)
+        yield from forms(value.elsewhere, gives)
+    else:
+        _require(bool(value.values), value, sort)
+        yield from _items(value.values, gives)

@@ -1,0 +1,239 @@
+"""Re-checking a certificate with no search. Nothing in it is believed, and none of it is run."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from verify import reals, registry
+from verify.errors import UsageError
+from verify.examine import as_attacked
+from verify.logic.language import implies
+from verify.logic.storage import Reader
+from verify.logic.terms import FALSE
+from verify.numeric import certificates, codec
+from verify.numeric.shapes import Form, forms
+from verify.numeric.trials import Outcome, Tester, of_sort
+from verify.proving import derive, refute
+from verify.results import RESULTS, Result
+from verify.sampling import Draw
+from verify.search.recipes import grid
+from verify.search.variants import Variation
+from verify.statements import DEFINITIONS, FACTS, Goal
+from verify.trust import Foundations
+
+LARGEST_FILE = 20_000_000
+LARGEST_WITNESS = 1_000_000
+PRECISIONS = (reals.WORKING_BITS, 1_000, 5_000, 25_000)
+_EXAMPLES = 500  # samples drawn, at most, to learn which classes a kind builds
+
+_COMMON = {"schema", "id", "kind", "statement", "fingerprint", "claim", "variant"}
+_KEYS = {"point": {"witness", "step"}, "derivation": {"axioms", "proof"}}
+
+
+class Invalid(Exception):
+    """Why the certificate does not show what it says."""
+
+
+@dataclass(frozen=True)
+class Replay:
+    id: str | None
+    valid: bool
+    message: str
+
+
+@dataclass(frozen=True)
+class _Subject:
+    goal: Goal
+    instances: Sequence[Mapping[str, Any]] = ()
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise Invalid(otherwise)
+
+
+def _result(id: str) -> Result:
+    registry.load_installed()
+    _require(id in RESULTS, f"there is no result {id[:80]!r}; give its file with --results")
+    _require(registry.file_of(RESULTS[id]) not in registry.BROKEN, f"{id} did not load")
+    return RESULTS[id]
+
+
+def _typed_claim(id: str, typed: Any) -> Goal:
+    from verify.claims import goal_of
+
+    match typed:
+        case {"claim": str(claim), "where": list(where), "integers": list(integers)}:
+            if all(isinstance(item, str) for item in (*where, *integers)):
+                return goal_of(id, claim, where, integers)
+    raise Invalid("a claim has the texts claim, where and integers")
+
+
+def _printed_steps(result: Result, ref: Any) -> Iterator[_Subject]:
+    attempts = [lambda: derive(result.goal, result.derive)]
+    attempts += [lambda write=write: refute(result.goal, write) for write in result.refutations]  # type: ignore[misc]
+    for attempt in attempts:
+        for step in attempt().steps:
+            if step.ref == ref and step.goal:
+                yield _Subject(as_attacked(step), [*step.instances, *result.instances])
+
+
+def _subjects(certificate: Mapping[str, Any]) -> Iterator[_Subject]:
+    """The statements that the certificate may be about, as they read today."""
+    id, step = certificate["id"], certificate.get("step")
+    named = [key for key in ("claim", "variant", "step") if certificate.get(key) is not None]
+    _require(len(named) < 2, f"it has both {' and '.join(named)}")
+    if "claim" in named:
+        yield _Subject(_typed_claim(id, certificate["claim"]))
+    elif "variant" in named:
+        variation = Variation.from_json(certificate["variant"])
+        result = _result(id.removesuffix(variation.name("")))
+        _require(variation.name(result.id) == id, "its id does not name its alteration")
+        yield _Subject(variation.apply(result.goal), result.instances)
+    elif "step" in named:
+        yield from _printed_steps(_result(id), None if step == certificates.UNPRINTED else step)
+    else:
+        yield _Subject(_result(id).goal, _result(id).instances)
+
+
+def _subject(certificate: Mapping[str, Any]) -> _Subject:
+    now, same_formula = None, False
+    for subject in _subjects(certificate):
+        now = certificates.statement_text(subject.goal)
+        fingerprint = certificates.fingerprint(certificate["id"], subject.goal.formula)
+        if fingerprint == certificate.get("fingerprint"):
+            same_formula = True
+            if now == certificate.get("statement"):
+                return subject
+    _require(now is not None, "the statement has changed: it has no such step")
+    what = "the wording of the statement" if same_formula else "the statement"
+    raise Invalid(f"{what} has changed since the certificate was made; it is now: {now}")
+
+
+def _examples(tester: Tester, subject: _Subject) -> Iterator[Mapping[str, Any]]:
+    yield from subject.instances
+    generator = random.Random(0)
+    for _ in range(_EXAMPLES):
+        with contextlib.suppress(ArithmeticError, ValueError):
+            yield tester.sample(Draw(grid(generator))) or {}
+
+
+def _values(witness: Any, subject: _Subject) -> dict[str, Any]:
+    """Each object must be of a class that its kind builds, or that an instance uses."""
+    tester = Tester(subject.goal)
+    variables = {v.name: v.term for v in tester.variables}
+    _require(isinstance(witness, dict), "a witness is a JSON object")
+    _require(len(json.dumps(witness)) <= LARGEST_WITNESS, "the witness is larger than 1 MB")
+    for name in sorted(witness.keys() - variables.keys()):
+        raise Invalid(f"the witness sets {name[:40]!r}, which is no variable")
+    for variable in subject.goal.variables:
+        _require(variable.name in witness, f"the witness has no value for {variable.name}")
+    values = {name: codec.decode(data) for name, data in witness.items()}
+    for name, value in values.items():
+        sort = variables[name].sort
+        if sort in sort.variables:  # stored as text, like any whole number
+            values[name] = int(value) if value == int(value) else value
+
+    def forms_of(example: Mapping[str, Any]) -> set[tuple[str, Form]]:
+        return {(n, f) for n, value in example.items() for f in forms(value, variables[n].sort)}
+
+    unfamiliar, examples = forms_of(values), _examples(tester, subject)
+    while unfamiliar and (example := next(examples, None)) is not None:
+        for name in example.keys() & variables.keys():
+            with contextlib.suppress(ValueError, TypeError):
+                unfamiliar -= forms_of({name: of_sort(variables[name], example[name])})
+    for name, (_, layout) in sorted(unfamiliar, key=str):
+        raise Invalid(f"{name} holds a {layout}, which its kind never builds")
+    return values
+
+
+def _check_point(certificate: Mapping[str, Any], subject: _Subject) -> str:
+    _require(subject.goal.unspecified is None, "no point refutes that some constant exists")
+    values = _values(certificate.get("witness"), subject)
+    for bits in PRECISIONS:
+        trial = Tester(subject.goal, bits).judge(values)
+        if trial.outcome is Outcome.FAILS:
+            sides = f": its sides are {trial.sides[0]} and {trial.sides[1]}" if trial.sides else ""
+            return f"the hypotheses hold and the conclusion fails{sides}"
+        _require(trial.outcome is not Outcome.HOLDS, "the conclusion holds at the witness")
+        _require(trial.outcome is not Outcome.UNDEFINED, f"there is no value: {trial.reason}")
+        _require(not trial.estimated, "a Monte Carlo estimate refutes nothing")
+        excluded = trial.outcome is Outcome.INVALID and bits == PRECISIONS[-1]
+        _require(not excluded, "the witness does not meet the hypotheses")
+    raise Invalid("the conclusion does not certainly fail at the witness")
+
+
+def _axiom(reference: Any) -> Any:
+    id = reference.get("id") if isinstance(reference, dict) else None
+    if not isinstance(id, str):
+        raise Invalid("an axiom has an id and a fingerprint")
+    if id not in FACTS and id not in DEFINITIONS:
+        registry.load_installed()
+    known: list[Any] = [table[id] for table in (RESULTS, DEFINITIONS) if id in table]
+    known += FACTS[id].clauses if id in FACTS else []
+    _require(bool(known), f"it cites {id[:80]}, which is no registered fact, definition or result")
+    for axiom in known:
+        if certificates.axiom_reference(axiom) == reference:
+            return axiom
+    raise Invalid(f"{id}, which it cites, has changed since the certificate was made")
+
+
+def _check_derivation(certificate: Mapping[str, Any], subject: _Subject) -> str:
+    references, proof = certificate.get("axioms"), certificate.get("proof")
+    if not (isinstance(references, list) and isinstance(proof, dict)):
+        raise Invalid("a derivation has axioms and a proof")
+    theorems = Reader(proof, [_axiom(reference) for reference in references]).theorems
+    _require(bool(theorems), "the proof is empty")
+    last = theorems[-1]
+    _require(last.formula is implies(subject.goal.formula, FALSE), "it proves something else")
+    _require(not last.hypotheses, "the proof leaves a hypothesis undischarged")
+    Foundations().require(last)
+    return f"the kernel derives a contradiction from the statement in {len(theorems):,} rules"
+
+
+def _check(certificate: Any) -> str:
+    _require(isinstance(certificate, dict), "a certificate is a JSON object")
+    schema, kind = certificate.get("schema"), certificate.get("kind")
+    known = type(schema) is int and schema == certificates.SCHEMA
+    _require(known, f"this version reads schema {certificates.SCHEMA}, not {str(schema)[:20]}")
+    _require(isinstance(certificate.get("id"), str), "it has no id")
+    _require(isinstance(kind, str) and kind in _KEYS, "its kind is neither point nor derivation")
+    for key in sorted(certificate.keys() - _COMMON - _KEYS[kind]):
+        raise Invalid(f"it has the unknown key {key[:40]!r}")
+    subject = _subject(certificate)
+    shown = (_check_point if kind == "point" else _check_derivation)(certificate, subject)
+    if certificate.get("claim") is not None:
+        return f"the typed claim {certificate['statement']} is false: {shown}"
+    return f"step {certificate['step']} is false: {shown}" if certificate.get("step") else shown
+
+
+def check(certificate: Any) -> Replay:
+    """Never raises. For a certificate from elsewhere, call it in a worker that can be killed."""
+    id = certificate.get("id") if isinstance(certificate, dict) else None
+    id = id if isinstance(id, str) else None
+    try:
+        return Replay(id, True, _check(certificate))
+    except (Invalid, UsageError) as reason:
+        return Replay(id, False, str(reason))
+    except Exception as error:  # whatever stops the check leaves the certificate unconfirmed
+        return Replay(id, False, f"{type(error).__name__}: {str(error)[:300]}")
+
+
+def check_file(path: Path, results: Sequence[str] = ()) -> Replay:
+    """`results` are the user's own files, which a worker that was not forked has yet to load."""
+    if results:
+        registry.resolve(results)
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+        if len(content) > LARGEST_FILE:
+            return Replay(None, False, "a certificate may be at most 20 MB")
+        return check(json.loads(content))
+    except (OSError, ValueError, RecursionError) as error:
+        return Replay(None, False, f"it cannot be read as JSON: {error}")
