@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from theorems.facts.euclid import FUNCTION, POINT, PointSet, length
+from theorems.facts.euclid import FUNCTION, POINT, PointSet, as_point, length
 from theorems.kinds.brownian import PROFILES, compose, unit_profile
 from theorems.kinds.domain import linear, unit_vector
 from verify import (
@@ -67,6 +67,22 @@ def any_atom(draw: Draw, Omega: Any, L: int, X: Any = None) -> ladders.Atom:
     return atom
 
 
+def _short_directions(draw: Draw, X: Any = None, d: int | None = None) -> FiniteSet:
+    """Mostly unit vectors, at which the bounds on atoms are attained."""
+    units = _directions(draw, X, d).elements
+    lengths = (1 - draw.unit() if draw.integer(0, 3) == 3 else 1 for _ in units)
+    return FiniteSet.of(as_point(ladders.scale(c, w)) for c, w in zip(lengths, units, strict=True))
+
+
+ShortDirections = Annotated[
+    Term,
+    Kind(
+        "a set of vectors of length at most 1",
+        set_of(POINT),
+        lambda Omega: forall(Omega, lambda w: length(w) <= 1),
+        _short_directions,
+    ),
+]
 Directions = Annotated[
     Term,
     Kind(

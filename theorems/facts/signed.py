@@ -1,0 +1,139 @@
+"""Finite signed measures on a set U of functions, and their integrals in L².
+
+A signed measure is carried as a finite measure on U ∪ -U: its positive part lies on U, and its
+negative part is reflected onto -U. That keeps ∫ u dμ(u), and the mass is the total variation.
+Conversely, folding a measure on U ∪ -U back gives a signed measure of no larger total variation.
+
+The integral in L² is defined by its inner products. It is the Bochner integral where that exists.
+"""
+
+from typing import Annotated, Any
+
+from theorems.facts.euclid import FUNCTION, POINT, PointFunction, PointSet, compact
+from theorems.facts.l2 import in_l2, l2_inner, l2_norm
+from theorems.facts.topology import PointMeasure, borel, continuous_on
+from verify import (
+    Claim,
+    Draw,
+    Fact,
+    FiniteMeasure,
+    Kind,
+    Real,
+    Table,
+    Term,
+    definition,
+    exists,
+    forall,
+    function,
+    implies,
+    integrable,
+    integral,
+    measurable,
+    measure_on,
+    set_of,
+    space,
+    such_that,
+)
+
+MEASURE = measure_on(FUNCTION)
+
+
+def _on_tables(draw: Draw) -> FiniteMeasure:
+    tables = tuple(dict.fromkeys(Table(draw.reals(3)) for _ in range(draw.size(1, 3))))
+    return FiniteMeasure(tables, tuple(draw.positive() for _ in tables))
+
+
+FunctionSet = Annotated[Term, set_of(FUNCTION)]
+MeasureOnFunctions = Annotated[Term, Kind("a measure on functions", MEASURE, build=_on_tables)]
+
+
+def is_finite(mu: Term) -> Term:
+    return integrable(mu, lambda _: 1)
+
+
+def barycentre(mu: Term) -> Term:
+    """The integral of u, taken point by point."""
+    return function(POINT, lambda x: integral(mu, lambda u: u(x)))
+
+
+@definition("A finite signed measure on U, carried on U ∪ -U")
+def signed_on(U: FunctionSet, mu: MeasureOnFunctions) -> Term:
+    return is_finite(mu) & forall(space(mu), lambda u: U(u) | U(-u))
+
+
+@definition(
+    "The finite signed Borel measures on a subset U of C(X), where evaluations generate the σ-algebra",
+    text="M(#1)",
+    latex=r"\mathcal{M}\left(#1\right)",
+)
+def signed_measures(X: PointSet, U: FunctionSet) -> Term:
+    return such_that(
+        MEASURE, lambda mu: signed_on(U, mu) & forall(X, lambda x: measurable(mu, lambda u: u(x)))
+    )
+
+
+def _finitely_supported(*measures: Any) -> bool:
+    return all(isinstance(measure, FiniteMeasure) for measure in measures)
+
+
+@definition(
+    "The map u ↦ u into L²(ν) is weakly measurable",
+    evaluate=lambda nu, mu: _finitely_supported(nu, mu) or NotImplemented,
+)
+def measurable_in_l2(nu: PointMeasure, mu: MeasureOnFunctions) -> Term:
+    return forall(
+        FUNCTION,
+        lambda phi: implies(in_l2(nu, phi), measurable(mu, lambda u: l2_inner(nu, u, phi))),
+    )
+
+
+def _is_integral(nu: Any, mu: Any, F: Any) -> Any:
+    if not _finitely_supported(nu, mu):
+        return NotImplemented
+    charged = [x for x, weight in zip(nu.points, nu.weights, strict=True) if weight > 0]
+    return all(F(x) == mu.integrate(lambda u, x=x: u(x)) for x in charged)
+
+
+@definition(
+    "F is the integral of u against μ, in L²(ν)",
+    evaluate=_is_integral,
+    text="#(2) = ∫ u d#(1)(u) in L²(#0)",
+    latex=r"#2 = \int u \, \mathrm{d}#(1)(u) \text{ in } L^2(#0)",
+)
+def is_l2_integral(nu: PointMeasure, mu: MeasureOnFunctions, F: PointFunction) -> Term:
+    def commutes(phi: Term) -> Term:
+        against = function(FUNCTION, lambda u: l2_inner(nu, u, phi))
+        return integrable(mu, against) & (l2_inner(nu, F, phi) == integral(mu, against))
+
+    return in_l2(nu, F) & forall(FUNCTION, lambda phi: implies(in_l2(nu, phi), commutes(phi)))
+
+
+bochner = Fact("bochner-integral", "The integral of a bounded measurable map into L²")
+
+
+@bochner.clause
+def integral_exists(nu: PointMeasure, mu: MeasureOnFunctions, c: Real) -> Claim:
+    """By the Riesz representation theorem."""
+    return Claim(
+        given={
+            "finite": is_finite(mu),
+            "measurable": measurable_in_l2(nu, mu),
+            "bounded": forall(space(mu), lambda u: in_l2(nu, u) & (l2_norm(nu, u) <= c)),
+        },
+        holds=exists(FUNCTION, lambda F: is_l2_integral(nu, mu, F)),
+    )
+
+
+@bochner.clause
+def taken_pointwise(nu: PointMeasure, X: PointSet, mu: MeasureOnFunctions, c: Real) -> Claim:
+    """By Fubini's theorem: u(x) is measurable in u and continuous in x, so jointly measurable."""
+    return Claim(
+        given={
+            "a finite Borel measure": compact(X) & (space(nu) == X) & borel(X, nu) & is_finite(nu),
+            "finite": is_finite(mu),
+            "measurable": forall(X, lambda x: measurable(mu, lambda u: u(x))),
+            "continuous": forall(space(mu), lambda u: continuous_on(X, u)),
+            "bounded": forall([space(mu), X], lambda u, x: abs(u(x)) <= c),
+        },
+        holds=is_l2_integral(nu, mu, barycentre(mu)),
+    )

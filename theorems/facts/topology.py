@@ -1,0 +1,210 @@
+"""Continuous functions and Borel measures on compact subsets of ℝ^d, and uniform convergence.
+
+A sequence starts at index 1. It has a subsequence that converges to g just when it clusters at g.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from theorems.facts.euclid import POINT, PointFunction, PointSet, compact, length
+from theorems.facts.l2 import same_in_l2
+from verify import (
+    ANY,
+    INT,
+    REAL,
+    Claim,
+    Fact,
+    FiniteMeasure,
+    FiniteSet,
+    Function,
+    Measure,
+    Operand,
+    Positive,
+    Real,
+    RealFunction,
+    Set,
+    Table,
+    Term,
+    Undecided,
+    arrow,
+    definition,
+    elements,
+    everything,
+    exists,
+    fact,
+    forall,
+    implies,
+    indicator,
+    integrable,
+    integral,
+    interval,
+    measurable,
+    measure_on,
+    space,
+    such_that,
+)
+
+PointMeasure = Annotated[Term, measure_on(POINT)]
+Functions = Annotated[Term, arrow(INT, ANY, REAL)]
+PointFunctions = Annotated[Term, arrow(INT, POINT, REAL)]
+RealFunctions = Annotated[Term, arrow(INT, REAL, REAL)]
+
+
+def for_each_tolerance(holds: Callable[[Term], Term]) -> Term:
+    return forall(REAL, lambda epsilon: implies(epsilon > 0, holds(epsilon)))
+
+
+def for_some_radius(holds: Callable[[Term], Term]) -> Term:
+    return exists(REAL, lambda delta: (delta > 0) & holds(delta))
+
+
+def from_index(start: Operand, holds: Callable[[Term], Term]) -> Term:
+    return forall(INT, lambda n: implies(n >= start, holds(n)))
+
+
+def infinitely_often(holds: Callable[[Term, Term], Term]) -> Term:
+    """For every ε > 0, holds(ε, n) at indices n as large as one likes."""
+    return forall(
+        [REAL, INT],
+        lambda epsilon, N: implies(
+            (epsilon > 0) & (N >= 1), exists(INT, lambda n: (n >= N) & holds(epsilon, n))
+        ),
+    )
+
+
+def distance(x: Term, y: Term) -> Term:
+    return length(x - y) if x.sort is POINT else abs(x - y)
+
+
+def stays_within(X: Term, f: Term, x: Term, delta: Term, epsilon: Term) -> Term:
+    return forall(X, lambda y: implies(distance(x, y) <= delta, abs(f(x) - f(y)) <= epsilon))
+
+
+def is_continuous(X: Term, f: Term) -> Term:
+    """On a set of points or of real numbers."""
+    return forall(
+        X,
+        lambda x: for_each_tolerance(
+            lambda epsilon: for_some_radius(lambda delta: stays_within(X, f, x, delta, epsilon))
+        ),
+    )
+
+
+def equicontinuous(X: Term, f: Term) -> Term:
+    def uniformly(delta: Term, epsilon: Term) -> Term:
+        return from_index(
+            1, lambda n: forall(X, lambda x: stays_within(X, f[n], x, delta, epsilon))
+        )
+
+    return for_each_tolerance(lambda e: for_some_radius(lambda delta: uniformly(delta, e)))
+
+
+def _on_finite_sets(X: Any, _: Any) -> bool:
+    if not isinstance(X, FiniteSet):
+        raise Undecided("continuity is known only on finite sets")
+    return True
+
+
+@definition("Continuity on a set", evaluate=_on_finite_sets, text="#(1) ∈ C(#0)")
+def continuous_on(X: PointSet, f: PointFunction) -> Term:
+    return is_continuous(X, f)
+
+
+@definition("Hölder continuity with constant c and exponent α")
+def holder(X: PointSet, f: PointFunction, c: Real, alpha: Positive) -> Term:
+    return forall(X, lambda x, y: abs(f(x) - f(y)) <= c * length(x - y) ** alpha)
+
+
+@definition(
+    "The Borel sets of X are measurable",
+    evaluate=lambda X, nu: isinstance(nu, FiniteMeasure) or NotImplemented,
+)
+def borel(X: PointSet, nu: PointMeasure) -> Term:
+    return forall(arrow(POINT, REAL), lambda f: implies(continuous_on(X, f), measurable(nu, f)))
+
+
+def _support(nu: Any) -> Any:
+    if not isinstance(nu, FiniteMeasure):
+        return NotImplemented
+    return FiniteSet.of(x for x, weight in zip(nu.points, nu.weights, strict=True) if weight > 0)
+
+
+@definition(
+    "The support of a measure: every ball about such a point has mass",
+    evaluate=_support,
+    text="supp(#0)",
+    latex=r"\operatorname{supp}\left(#0\right)",
+)
+def support_of(nu: PointMeasure) -> Term:
+    def charged(x: Term) -> Term:
+        return for_each_tolerance(
+            lambda r: integral(nu, lambda y: indicator(length(y - x) < r)) > 0
+        )
+
+    return such_that(POINT, lambda x: space(nu)(x) & charged(x))
+
+
+def _clusters(X: Any, f: Any, g: Any) -> bool:
+    """A table is a periodic sequence, which clusters at each of its values and nowhere else."""
+    if not isinstance(f, Table):
+        raise Undecided("only a periodic sequence shows where it clusters")
+    return g in f.values or any(all(h(x) == g(x) for x in elements(X)) for h in f.values)
+
+
+@definition("A subsequence of f converges to g, uniformly on X", evaluate=_clusters)
+def clusters_at(X: Set, f: Functions, g: Function) -> Term:
+    return infinitely_often(lambda epsilon, n: forall(X, lambda x: abs(f[n](x) - g(x)) <= epsilon))
+
+
+@fact("extreme-values", "A continuous function on a compact set is bounded")
+def bounded_on_a_compact_set(X: PointSet, f: PointFunction) -> Claim:
+    return Claim(
+        given={"compact": compact(X), "continuous": continuous_on(X, f)},
+        holds=exists(REAL, lambda c: forall(X, lambda x: abs(f(x)) <= c)),
+    )
+
+
+@fact("measurable-composition", "A continuous function of a measurable function is measurable")
+def of_a_composition(mu: Measure, f: Function, g: RealFunction) -> Claim:
+    return Claim(
+        given={"measurable": measurable(mu, f), "continuous": is_continuous(everything(REAL), g)},
+        holds=measurable(mu, lambda x: g(f(x))),
+    )
+
+
+@fact("support-of-a-measure", "Continuous functions equal almost everywhere agree on the support")
+def agree_on_the_support(
+    nu: PointMeasure, X: PointSet, f: PointFunction, g: PointFunction
+) -> Claim:
+    return Claim(
+        given={
+            "a finite Borel measure": (space(nu) == X) & borel(X, nu) & integrable(nu, lambda _: 1),
+            "continuous": continuous_on(X, f) & continuous_on(X, g),
+            "almost everywhere": same_in_l2(nu, f, g),
+        },
+        holds=forall(support_of(nu), lambda x: f(x) == g(x)),
+    )
+
+
+arzela_ascoli = Fact(
+    "arzela-ascoli",
+    "Arzelà-Ascoli: a bounded equicontinuous sequence has a uniformly convergent subsequence",
+)
+
+
+def _has_a_limit(X: Term, f: Term, c: Term, **given: Term) -> Claim:
+    bounded = from_index(1, lambda n: forall(X, lambda x: abs(f[n](x)) <= c))
+    return Claim(
+        given={**given, "bounded": bounded, "equicontinuous": equicontinuous(X, f)},
+        holds=exists(f[1].sort, lambda g: clusters_at(X, f, g)),
+    )
+
+
+@arzela_ascoli.clause
+def on_a_compact_set(X: PointSet, f: PointFunctions, c: Real) -> Claim:
+    return _has_a_limit(X, f, c, compact=compact(X))
+
+
+@arzela_ascoli.clause
+def on_an_interval(low: Real, high: Real, f: RealFunctions, c: Real) -> Claim:
+    return _has_a_limit(interval(low, high), f, c)

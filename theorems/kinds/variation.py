@@ -1,0 +1,209 @@
+"""The variation space V^(L) of the second paper, and its complexity."""
+
+from itertools import combinations
+from typing import Annotated, Any
+
+from theorems.facts.euclid import FUNCTION, POINT, PointFunction, PointSet, length
+from theorems.facts.l2 import same_in_l2
+from theorems.facts.signed import MEASURE, is_l2_integral, signed_measures
+from theorems.facts.topology import PointMeasure, borel, holder, support_of
+from theorems.kinds.atoms import Depth, any_atom, atoms
+from verify import (
+    TRUE,
+    Draw,
+    Explorable,
+    FiniteMeasure,
+    Kind,
+    Operand,
+    Range,
+    Term,
+    Undecided,
+    all_of,
+    definition,
+    elements,
+    exists,
+    forall,
+    inf,
+    integral,
+    ladders,
+    mass,
+    measure_on,
+    probability,
+    reals,
+    set_of,
+    space,
+    sqrt,
+    such_that,
+    sup,
+)
+
+READING = [
+    "A signed measure on U_L is carried as a finite measure on U_L ∪ -U_L, with its negative part "
+    "reflected. This changes neither the space nor the infimum of the total variation.",
+    "An element of L²(ν) is any function that represents it.",
+]
+
+
+def exponent(L: Operand) -> Term:
+    """The Hölder exponent α_L of depth L, (39)."""
+    return 2 ** -(L - 1)  # type: ignore[return-value]
+
+
+def radius(X: Term) -> Term:
+    """R_X, (11)."""
+    return sup(X, length)
+
+
+def atomic_bound(nu: Term, L: Term) -> Term:
+    """R_L, (441)."""
+    return sqrt(integral(nu, lambda x: length(x) ** 2 ** -(L - 2)))
+
+
+def _any_law(draw: Draw, X: Any) -> FiniteMeasure:
+    """Now and then, the last point of X is outside the support."""
+    points = tuple(elements(X))
+    unseen = int(len(points) > 1 and draw.integer(0, 3) == 3)
+    return FiniteMeasure(points, (*draw.weights(len(points) - unseen), *[0] * unseen))
+
+
+InputLaw = Annotated[
+    Term,
+    Kind(
+        "a Borel probability measure on X",
+        measure_on(POINT),
+        lambda nu, X: all_of(probability(nu), space(nu) == X, borel(X, nu)),
+        _any_law,
+    ),
+]
+Measures = Annotated[Term, set_of(MEASURE)]
+
+
+@definition("The measures of the class M that represent F")
+def representing(nu: PointMeasure, M: Measures, F: PointFunction) -> Term:
+    return such_that(MEASURE, lambda mu: M(mu) & is_l2_integral(nu, mu, F))
+
+
+def representations(X: Term, nu: Term, Omega: Term, L: Operand, F: Term) -> Term:
+    return representing(nu, signed_measures(X, atoms(Omega, L)), F)
+
+
+def _as_combination(Omega: Any, L: int, F: Any) -> ladders.AtomicMeasure:
+    if isinstance(F, ladders.Atom):
+        F = ladders.AtomicMeasure((1,), (F,))
+    if isinstance(F, ladders.AtomicMeasure) and all(
+        atom.depth == L and Omega(atom.direction) for atom in F.atoms
+    ):
+        return F
+    raise Undecided("only a combination of atoms shows that it is in the space")
+
+
+def _charged(nu: Any) -> list[Any]:
+    if not isinstance(nu, FiniteMeasure):
+        raise Undecided("the support cannot be listed")
+    return [x for x, weight in zip(nu.points, nu.weights, strict=True) if weight > 0]
+
+
+def _members(X: Any, nu: Any, Omega: Any, L: int) -> Explorable:
+    return Explorable(lambda F: _as_combination(Omega, L, F) is not None)
+
+
+def _complexity(X: Any, nu: Any, Omega: Any, L: int, F: Any) -> Any:
+    """At most the total variation at hand, and at least what one increment of F requires.
+
+    The lower end is capped by the upper, so an atom that broke Lemma 26 would still be seen.
+    """
+    most, alpha = _as_combination(Omega, L, F).total_variation, ladders.holder_exponent(L)
+    if any(ladders.dot(omega, omega) > 1 for omega in elements(Omega)):
+        return Range(0, most)
+    pairs = combinations(sorted({(), *_charged(nu)}), 2)
+    least = reals.maximum(0, *(ladders.holder_quotient(F, x, y, alpha) for x, y in pairs))
+    return Range(reals.minimum(least, most), most)
+
+
+@definition(
+    "The variation space of depth L, (7)",
+    evaluate=_members,
+    text="V[#3]",
+    latex=r"\mathcal{V}^{(#3)}",
+)
+def variation_space(X: PointSet, nu: PointMeasure, Omega: PointSet, L: Depth) -> Term:
+    return such_that(
+        FUNCTION, lambda F: exists(representations(X, nu, Omega, L, F), lambda _: TRUE)
+    )
+
+
+@definition(
+    "The variation complexity, (8)",
+    evaluate=_complexity,
+    text="Ĉvar[#3](#4)",
+    latex=r"\widehat{C}_{\mathrm{var}}^{(#3)}\left(#4\right)",
+)
+def variation_complexity(
+    X: PointSet, nu: PointMeasure, Omega: PointSet, L: Depth, F: PointFunction
+) -> Term:
+    return inf(representations(X, nu, Omega, L, F), mass)
+
+
+def controlled_by(X: Term, G: Term, c: Operand, L: Term) -> Term:
+    """The bounds (40) and (41), with c in place of the complexity."""
+    return holder(X, G, c, exponent(L)) & forall(
+        X, lambda x: abs(G(x)) <= c * length(x) ** exponent(L)
+    )
+
+
+def _is_representative(X: Any, nu: Any, Omega: Any, L: int, F: Any, G: Any) -> Any:
+    """With full support, all the measures that represent F have the barycentre F."""
+    if G == F and len(_charged(nu)) == len(elements(X)):
+        return _as_combination(Omega, L, F) is not None
+    return NotImplemented
+
+
+@definition("G represents F, and obeys (40) and (41)", evaluate=_is_representative)
+def holder_representative(
+    X: PointSet, nu: PointMeasure, Omega: PointSet, L: Depth, F: PointFunction, G: PointFunction
+) -> Term:
+    return same_in_l2(nu, F, G) & controlled_by(X, G, variation_complexity(X, nu, Omega, L, F), L)
+
+
+def full_support(X: Term, nu: Term) -> Term:
+    return forall(X, lambda x: support_of(nu)(x))
+
+
+def any_combination(draw: Draw, X: Any, Omega: Any, L: int) -> ladders.AtomicMeasure:
+    chosen = tuple(any_atom(draw, Omega, L, X) for _ in range(draw.size(1, 3)))
+    return ladders.AtomicMeasure(draw.reals(len(chosen)), chosen)
+
+
+def as_measure(F: ladders.AtomicMeasure) -> FiniteMeasure:
+    """The sign of each weight goes into the outer profile of its atom."""
+    weights: dict[ladders.Atom, Any] = {}
+    for weight, atom in zip(F.weights, F.atoms, strict=True):
+        signed = atom.support.then(atom.profiles[-1] * -1) if weight < 0 else atom  # type: ignore[operator]
+        weights[signed] = weights.get(signed, 0) + abs(weight)
+    return FiniteMeasure(tuple(weights), tuple(weights.values()))
+
+
+def any_signed_measure(draw: Draw, X: Any, Omega: Any, L: int, F: Any = None) -> FiniteMeasure:
+    """One that represents F, if there is an F."""
+    known = isinstance(F, ladders.AtomicMeasure)
+    return as_measure(F if known else any_combination(draw, X, Omega, L))
+
+
+Variation = Annotated[
+    Term,
+    Kind(
+        "a function in the variation space of depth L",
+        FUNCTION,
+        lambda F, X, nu, Omega, L: variation_space(X, nu, Omega, L)(F),
+        any_combination,
+    ),
+]
+SignedMeasure = Annotated[
+    Term,
+    Kind(
+        "a finite signed Borel measure on the atoms of depth L",
+        MEASURE,
+        lambda mu, X, Omega, L: signed_measures(X, atoms(Omega, L))(mu),
+        any_signed_measure,
+    ),
+]
