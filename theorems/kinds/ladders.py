@@ -195,3 +195,6 @@ InSpace = Annotated[
     ),
 ]
 Realisation = Annotated[Term, Kind("the ladder that f was built on", LADDER, build=own_ladder)]
+FirstLayer = Annotated[
+    Term, Kind("any sequence of measures", LADDER, build=lambda _: Levels(ladders.Ladder()))
+]
