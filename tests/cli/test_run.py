@@ -1,6 +1,7 @@
 """`run`, `show` and `list` on a user's files."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -228,3 +229,10 @@ def test_list_imports_nothing_heavy(project):
     assert "verify.registry" in imported
     assert not imported & {"sympy", "scipy", "sklearn", "matplotlib", "numba", "hypothesis", "z3"}
     assert "bkl.lemma-24" in {result["id"] for result in json.loads(finished.stdout)["results"]}
+
+
+def test_no_result_of_the_shipped_baseline_has_gone(project):
+    """pytest meets results one by one, so only this notices that one was removed."""
+    recorded = json.loads((Path(__file__).parents[2] / "reports/baseline.json").read_bytes())
+    listed = json.loads(project.cli("list", "--json").stdout)
+    assert recorded["results"].keys() <= {result["id"] for result in listed["results"]}
