@@ -15,7 +15,7 @@ _DECLARES = re.compile(rb"""\b(result|lemma)\(\s*f?["']""")
 
 
 def _holds_results(path: Path) -> bool:
-    if path.suffix != ".py" or path.stem.startswith("test_") or path.stem.endswith("_test"):
+    if path.suffix != ".py" or any(map(path.match, ("test_*.py", "*_test.py", "conftest.py"))):
         return False
     source = path.read_bytes()
     return bool(_IMPORTS_VERIFY.search(source) and _DECLARES.search(source))

@@ -73,10 +73,10 @@ def python_files(path: Path) -> Iterator[Path]:
             for name in inner
             if not name.startswith((".", "__")) and not Path(folder, name, "pyvenv.cfg").exists()
         )
-        yield from (Path(folder, name) for name in sorted(names) if may_hold_results(name))
+        yield from (Path(folder, name) for name in sorted(names) if _may_hold_results(name))
 
 
-def may_hold_results(name: str) -> bool:
+def _may_hold_results(name: str) -> bool:
     return name.endswith(".py") and not any(fnmatchcase(name, skip) for skip in _NOT_RESULTS)
 
 
