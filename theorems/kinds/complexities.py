@@ -1,0 +1,247 @@
+"""Gaussian complexities, Definition 7 of the first paper, and the balls that they are taken of.
+
+On a ball they are estimated by Monte Carlo: from below by atoms chosen to suit each draw of the
+noise, and from above by the pointwise bound (17).
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate, combinations, islice
+from typing import Annotated, Any
+
+from theorems.facts.euclid import FUNCTION, POINT, PointSet, compact, length, origin
+from theorems.facts.gaussian import draw_noise, expect, supremum
+from theorems.facts.probability import iid
+from theorems.facts.topology import PointMeasure
+from theorems.kinds.domain import unit_vector
+from theorems.kinds.ladders import bkl_ball
+from verify import (
+    INT,
+    Count,
+    Draw,
+    FiniteMeasure,
+    FiniteSet,
+    Integer,
+    Kind,
+    MonteCarlo,
+    Operand,
+    Range,
+    Real,
+    Term,
+    Undecided,
+    arrow,
+    definition,
+    elements,
+    exists,
+    function,
+    integral,
+    ladders,
+    reals,
+    set_of,
+    span,
+    sup,
+)
+
+SAMPLE = arrow(INT, POINT)
+MOST_DIMENSIONS = 2048
+MOST_DRAWN = 20_000  # points of one sample
+DRAWS = 40
+
+
+@dataclass(frozen=True)
+class AtomBall:
+    """A ball on a finite domain, explored through r times its atoms. Points go by their places."""
+
+    points: tuple[Any, ...]
+    depth: int
+    radius: Any
+
+    def __call__(self, f: Any) -> bool:
+        scaled = isinstance(f, ladders.Scaled) and abs(f.factor) <= self.radius
+        if scaled and isinstance(f.function, ladders.Atom) and f.function.depth == self.depth:
+            return True
+        raise Undecided("only a multiple of an atom shows that it is in the ball")
+
+    @cached_property
+    def atoms(self) -> list[ladders.Atom]:
+        """Those that are largest at one point, or differ most between two."""
+        pairs = islice(combinations(dict.fromkeys([(), *self.points]), 2), 4)
+        return [ladders.holder_extremal(y, x, self.depth, bits=16) for x, y in pairs]
+
+    @property
+    def candidates(self) -> list[ladders.Scaled]:
+        return [ladders.Scaled(c * self.radius, atom) for atom in self.atoms for c in (1, -1)]
+
+    @cached_property
+    def is_orthonormal(self) -> bool:
+        return all(x == ladders.basis_vector(len(x) - 1) for x in self.points if x) and all(
+            self.points
+        )
+
+    @cached_property
+    def _values(self) -> list[list[Any]]:
+        return [[atom(x) for x in self.points] for atom in self.atoms]
+
+    @cached_property
+    def _envelope(self) -> list[Any]:
+        if self.is_orthonormal:
+            return [1] * len(self.points)
+        return [reals.power(ladders.dot(x, x), Fraction(1, 2**self.depth)) for x in self.points]
+
+    def _best_indicator(self, sums: Mapping[int, Fraction]) -> Any:
+        axes = [len(self.points[place]) - 1 for place in sums]
+        atom = ladders.indicator_atom_for(axes, list(sums.values()), self.depth)
+        # At a basis vector an atom sees one coordinate of its direction, and few values occur.
+        by_value: dict[Any, Fraction] = defaultdict(Fraction)
+        for axis, total in zip(axes, sums.values(), strict=True):
+            by_value[atom.direction[axis] if axis < len(atom.direction) else 0] += total
+        profiles = ladders.Atom((1,), atom.profiles)
+        return reals.total(total * profiles((value,)) for value, total in by_value.items())
+
+    def correlation(self, places: list[int], noise: Callable[[int], Fraction]) -> Range:
+        """Bounds on the supremum of Σ ε_i f(x_i) / n."""
+        sums: dict[int, Fraction] = defaultdict(Fraction)
+        for i, place in enumerate(places, 1):
+            sums[place] += noise(i)
+        if self.is_orthonormal and len(self.points) > 3:
+            low = self._best_indicator(sums)
+        else:
+            pairings = (reals.total(row[k] * z for k, z in sums.items()) for row in self._values)
+            low = reals.maximum(*map(abs, pairings))
+        high = reals.total(abs(z) * self._envelope[k] for k, z in sums.items())
+        factor = reals.divide(self.radius, len(places))
+        return Range(factor * low, factor * high)
+
+    def estimate(self, places: Callable[[random.Random], list[int]]) -> Range:
+        draws = MonteCarlo(lambda g: (places(g), draw_noise(g)), lambda _: True, DRAWS)
+        return draws.integrate(lambda draw: self.correlation(*draw))
+
+
+def _ball(X: Any, L: int, r: Any) -> Any:
+    points = tuple(elements(X))
+    return AtomBall(points, L, r) if L >= 1 and r > 0 and any(points) else NotImplemented
+
+
+@definition(
+    "The ball (18) once more, with atoms to try in it",
+    evaluate=_ball,
+    text="B[#1, #2]",
+    latex=r"\mathcal{B}^{(#1)}_{#2}",
+    automatic=True,
+)
+def ball(X: PointSet, L: Integer, r: Real) -> Term:
+    return bkl_ball(X, L, r)
+
+
+def values_at(x: Term) -> Term:
+    """Each function's vector of values on the sample."""
+    return function(FUNCTION, lambda f: function(INT, lambda i: f(x[i])))
+
+
+def correlation(F: Term, n: Operand, x: Term) -> Term:
+    """As a function of the noise, the supremum over F of Σ ε_i f(x_i)."""
+    return supremum(F, n, values_at(x))
+
+
+def _empirical(F: Any, n: int, x: Any) -> Any:
+    if not isinstance(F, AtomBall) or any(x(i) not in F.points for i in range(1, n + 1)):
+        return NotImplemented
+    places = [F.points.index(x(i)) for i in range(1, n + 1)]
+    return F.estimate(lambda _: places)
+
+
+def _expected(F: Any, nu: Any, n: int) -> Any:
+    if not (isinstance(F, AtomBall) and isinstance(nu, FiniteMeasure) and nu.points == F.points):
+        return NotImplemented
+    if n > MOST_DRAWN:
+        raise Undecided("the sample is too large to simulate")
+    shares = list(accumulate(map(float, nu.weights)))
+    return F.estimate(lambda g: g.choices(range(len(shares)), cum_weights=shares, k=n))
+
+
+Class = Annotated[Term, set_of(FUNCTION)]
+AnySample = Annotated[Term, SAMPLE]
+
+
+@definition(
+    "The empirical Gaussian complexity, (26)",
+    evaluate=_empirical,
+    text="Ĝ[#1](#0; #2)",
+    latex=r"\widehat{\mathcal{G}}_{#1}\left(#0; #2\right)",
+)
+def empirical_gaussian(F: Class, n: Count, x: AnySample) -> Term:
+    return expect(correlation(F, n, x)) / n
+
+
+@definition(
+    "The Gaussian complexity, (27)",
+    evaluate=_expected,
+    text="G[#2](#0)",
+    latex=r"\mathcal{G}_{#2}\left(#0\right)",
+)
+def gaussian_complexity(F: Class, nu: PointMeasure, n: Count) -> Term:
+    return integral(iid(nu, n), lambda x: empirical_gaussian(F, n, x))
+
+
+def sample_radius(n: Operand, x: Term) -> Term:
+    """R_X, the largest length in the sample."""
+    return sup(span(1, n), lambda i: length(x[i]))
+
+
+def _largest_square(nu: Any, n: int) -> Any:
+    """From the distribution function of a maximum, which is a power."""
+    if not (isinstance(nu, FiniteMeasure) and sum(nu.weights) == 1 and 1 <= n <= MOST_DRAWN):
+        return NotImplemented
+    masses: dict[Any, Fraction] = defaultdict(Fraction)
+    for x, weight in zip(nu.points, nu.weights, strict=True):
+        masses[sum(c * c for c in x if c)] += weight
+    mean, below = Fraction(0), Fraction(0)
+    for square in sorted(masses):
+        mean += square * ((below + masses[square]) ** n - below**n)
+        below += masses[square]
+    return mean
+
+
+@definition(
+    "The mean of the largest squared length in a sample",
+    evaluate=_largest_square,
+    text="E max_{i ≤ #1} ‖X_i‖²",
+    latex=r"\mathbb{E}\max_{i \le #1}\|X_i\|^2",
+)
+def mean_largest_square(nu: PointMeasure, n: Count) -> Term:
+    return integral(iid(nu, n), lambda x: sample_radius(n, x) ** 2)
+
+
+def not_only_zero(X: Term) -> Term:
+    return exists(X, lambda x: x != origin)
+
+
+def first_basis_vectors(m: int) -> FiniteSet:
+    if m > MOST_DIMENSIONS:
+        raise Undecided("too many dimensions")
+    return FiniteSet(tuple(ladders.basis_vector(k) for k in range(max(m, 0))))
+
+
+def _input_domain(draw: Draw, n: int | None = None) -> FiniteSet:
+    """Orthonormal, in as many dimensions as there are draws or in any number; or a few points."""
+    if draw.boolean():
+        return first_basis_vectors(n if n and draw.boolean() else draw.size(1, 5))
+    d = draw.size(1, 2)
+    lengths = [draw.positive() for _ in range(draw.size(1, 2))]
+    return FiniteSet.of(ladders.scale(c, unit_vector(draw, d)) for c in lengths)
+
+
+# Assumption 3.1 asks for a function of norm 1 in the first layer, and so for a point other than 0.
+Inputs = Annotated[
+    Term,
+    Kind(
+        "a compact subset of ℝ^d with a point other than 0",
+        set_of(POINT),
+        lambda X: compact(X) & not_only_zero(X),
+        _input_domain,
+    ),
+]
