@@ -113,7 +113,7 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, u: Term) -> None:
     with p.scope():
         v = p.fix("v", space(nu[L]))
         only = p.have(v == unit, new, point_of_a_dirac(unit, v))
-    total = p.have(probability(nu[L]), new, dirac_evaluates(unit, lambda _: 1))
+    total = p.have(probability(nu[L]), new, dirac_evaluates(unit, function(FUNCTION, lambda _: 1)))
     top = p.have(on_the_sphere(X, nu, L), on_the_sphere, total, borel, only, on_it, same(L - 1))
     with p.scope():
         c, s, t = p.fix("c", NonNegative), p.fix("s", REAL), p.fix("t", REAL)
@@ -122,7 +122,7 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, u: Term) -> None:
     with p.scope():
         x, y = p.fix("x", X), p.fix("y", X)
         k = ladder_kernel(nu, L)
-        at_the_atom = dirac_evaluates(unit, lambda v: brownian(v(x), v(y)))
+        at_the_atom = dirac_evaluates(unit, function(FUNCTION, lambda v: brownian(v(x), v(y))))
         entry = p.have(k(x, y) == brownian(unit(x), unit(y)), ladder_kernel, new, at_the_atom)
         kernel = p.have(size * k(x, y) == brownian(u(x), u(y)), entry, scaling(size, u(x), u(y)))
     with p.scope():
