@@ -1,0 +1,177 @@
+"""Trees on the vertices 1..n: boundaries, total variation, level sets and the scan statistic.
+
+A graph is the list of its edges: edge e, from 1 to n - 1, joins T(e, 0) to T(e, 1).
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from verify import (
+    INT,
+    Count,
+    Draw,
+    FiniteSet,
+    Kind,
+    Max,
+    Real,
+    Subset,
+    Sum,
+    Term,
+    Undecided,
+    Vector,
+    arrow,
+    definition,
+    exists,
+    forall,
+    implies,
+    indicator,
+    integers_from,
+    ladders,
+    span,
+    storable,
+    subsets,
+    such_that,
+    sup,
+)
+
+GRAPH = arrow(INT, INT, INT)
+
+
+@storable
+@dataclass(frozen=True)
+class Edges:
+    """The edges of a `ladders.Tree`, whose vertices count from 0, as a graph on 1..n."""
+
+    pairs: tuple[tuple[int, int], ...]
+
+    def __call__(self, e: int) -> Any:
+        ends = self.pairs[e - 1] if 1 <= e <= len(self.pairs) else (0, 0)
+        return lambda side: ends[side != 0] + 1
+
+
+def any_tree(draw: Draw, n: int) -> Edges:
+    if n <= 1:
+        return Edges(())
+    return Edges(ladders.prufer_tree([draw.integer(0, n - 1) for _ in range(n - 2)]).edges)
+
+
+def _with_tree(measure: Any) -> Any:
+    """An evaluator that leaves a graph which is no tree to the body of the definition."""
+
+    def evaluate(n: int, T: Any, *rest: Any) -> Any:
+        try:
+            tree = ladders.Tree(tuple((T(e)(0) - 1, T(e)(1) - 1) for e in range(1, n)))
+        except ValueError:
+            return NotImplemented
+        return measure(tree, *rest) if tree.size == n else NotImplemented
+
+    return evaluate
+
+
+def _values(tree: ladders.Tree, a: Any) -> list[Any]:
+    return [a(i + 1) for i in range(tree.size)]
+
+
+def _vertices(tree: ladders.Tree, B: Any) -> list[int]:
+    inside = _values(tree, B)
+    if not all(isinstance(answer, bool) for answer in inside):
+        raise Undecided("membership is not settled")
+    return [i for i, answer in enumerate(inside) if answer]
+
+
+Graph = Annotated[Term, Kind("a list of n - 1 edges", GRAPH, build=any_tree)]
+Size = Annotated[Term, integers_from(2, 5)]
+
+
+def vertex_sets(n: Term) -> Term:
+    return subsets(span(1, n))
+
+
+def crosses(T: Term, B: Term, e: Term) -> Term:
+    """Edge e has exactly one end in B."""
+    return B(T(e, 0)) != B(T(e, 1))
+
+
+@definition(
+    "A tree: n - 1 edges that connect the vertices 1..n",
+    evaluate=_with_tree(lambda _: True),
+    text="#1 is a tree on [#0]",
+    latex=r"#1 \text{ is a tree on } [#0]",
+)
+def is_tree(n: Count, T: Graph) -> Term:
+    vertices, edges = span(1, n), span(1, n - 1)
+
+    def connected(B: Term) -> Term:
+        proper = exists(vertices, lambda i: B(i)) & exists(vertices, lambda i: ~B(i))
+        return implies(proper, exists(edges, lambda e: crosses(T, B, e)))
+
+    ends = forall(edges, lambda e: vertices(T(e, 0)) & vertices(T(e, 1)))
+    return ends & forall(vertex_sets(n), connected)
+
+
+Tree = Annotated[Term, Kind("a tree on 1..n", GRAPH, lambda T, n: is_tree(n, T), any_tree)]
+
+
+@definition(
+    "The number of edges that leave a set of vertices",
+    evaluate=_with_tree(lambda tree, B: tree.boundary(_vertices(tree, B))),
+    text="∂_#(1)(#2)",
+    latex=r"\partial_{#1}\left(#2\right)",
+)
+def boundary(n: Count, T: Graph, B: Subset) -> Term:
+    return Sum(lambda e: abs(indicator(B(T(e, 0))) - indicator(B(T(e, 1)))), 1, n - 1)
+
+
+@definition(
+    "The total variation along the edges",
+    evaluate=_with_tree(lambda tree, a: tree.total_variation(_values(tree, a))),
+    text="TV_#(1)(#2)",
+    latex=r"\mathrm{TV}_{#1}\left(#2\right)",
+)
+def total_variation(n: Count, T: Graph, a: Vector) -> Term:
+    return Sum(lambda e: abs(a[T(e, 0)] - a[T(e, 1)]), 1, n - 1)
+
+
+@definition(
+    "The indices where a ≥ t",
+    evaluate=lambda n, a, t: FiniteSet(tuple(i for i in range(1, n + 1) if a(i) >= t)),
+    text="A⁺_#(2)(#1)",
+    latex=r"A^+_{#2}\left(#1\right)",
+    automatic=True,
+)
+def upper_set(n: Count, a: Vector, t: Real) -> Term:
+    return such_that(INT, lambda i: span(1, n)(i) & (a[i] >= t))
+
+
+@definition(
+    "The indices where a ≤ -t",
+    evaluate=lambda n, a, t: FiniteSet(tuple(i for i in range(1, n + 1) if a(i) <= -t)),
+    text="A⁻_#(2)(#1)",
+    latex=r"A^-_{#2}\left(#1\right)",
+    automatic=True,
+)
+def lower_set(n: Count, a: Vector, t: Real) -> Term:
+    return such_that(INT, lambda i: span(1, n)(i) & (a[i] <= -t))
+
+
+def largest_modulus(n: Term, a: Term) -> Term:
+    return sup(span(1, n), lambda i: abs(a[i]))
+
+
+def set_sum(n: Term, w: Term, B: Term) -> Term:
+    """w(B), the sum of w over the vertices in B."""
+    return Sum(lambda i: w[i] * indicator(B(i)), 1, n)
+
+
+def scan_ratio(n: Term, T: Term, w: Term, B: Term) -> Term:
+    return set_sum(n, w, B) ** 2 / Max(boundary(n, T, B), 1)
+
+
+@definition(
+    "The scan statistic: the largest w(B)² / max(∂B, 1)",
+    evaluate=_with_tree(lambda tree, w: ladders.tree_scan(tree, _values(tree, w))),
+    text="scan_#(1)(#2)",
+    latex=r"\mathrm{scan}_{#1}\left(#2\right)",
+)
+def scan(n: Count, T: Graph, w: Vector) -> Term:
+    return sup(vertex_sets(n), lambda B: scan_ratio(n, T, w, B))

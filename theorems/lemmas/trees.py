@@ -1,0 +1,89 @@
+"""What the definition of a tree says about its edges and boundaries."""
+
+from theorems.facts.combinatorics import by_indicators
+from theorems.kinds.trees import Graph, Tree, boundary, crosses, is_tree, vertex_sets
+from verify import (
+    INT,
+    Claim,
+    Count,
+    Derivation,
+    Index,
+    Integer,
+    Subset,
+    Sum,
+    Term,
+    between,
+    card,
+    definition,
+    forall,
+    indicator,
+    lemma,
+    lift,
+    range_as_a_set,
+    size_of_a_subset,
+    span,
+    subset,
+    subsets,
+    such_that,
+    witness,
+)
+
+
+@definition("The edges that leave a set of vertices", text="F(#2)", latex="F(#2)", automatic=True)
+def cut(n: Count, T: Graph, B: Subset) -> Term:
+    return such_that(INT, lambda e: span(1, n - 1)(e) & crosses(T, B, e))
+
+
+@lemma("tree-edge-ends", "Each edge of a tree joins two of its vertices")
+def edge_ends(n: Count, T: Tree, e: Integer) -> Claim:
+    return Claim(
+        given={"an edge": between(1, e, n - 1)},
+        holds=between(1, T(e, 0), n) & between(1, T(e, 1), n),
+    )
+
+
+@edge_ends.derivation
+def _(p: Derivation, e: Term) -> None:
+    p.conclude(is_tree, witness(e))
+
+
+@lemma("tree-boundary-size", "The boundary counts the cut edges, so it lies between 0 and n - 1")
+def boundary_size(n: Count, T: Tree, B: Subset) -> Claim:
+    return Claim(
+        holds={
+            "cut": boundary(n, T, B) == card(cut(n, T, B)),
+            "range": between(0, boundary(n, T, B), n - 1),
+        }
+    )
+
+
+@boundary_size.derivation
+def _(p: Derivation, n: Term, T: Term, B: Term) -> None:
+    F, edges = cut(n, T, B), span(1, n - 1)
+    inside = p.have(subset(F, edges), subset)
+    jumps = Sum(lambda e: abs(indicator(B(T(e, 0))) - indicator(B(T(e, 1)))), 1, n - 1)
+    counted = p.have(jumps == Sum(lambda e: indicator(F(e)), 1, n - 1), lift)
+    size = p.have(
+        boundary(n, T, B) == card(F),
+        boundary,
+        counted,
+        inside,
+        by_indicators(F, edges),
+        range_as_a_set,
+    )
+    p.conclude(size, inside, size_of_a_subset(F, edges))
+
+
+@lemma("tree-connected", "A set that no edge leaves holds every vertex or none")
+def connected(n: Count, T: Tree, B: Subset, i: Index, j: Index) -> Claim:
+    return Claim(
+        given={"no edge leaves": forall(span(1, n - 1), lambda e: ~crosses(T, B, e))},
+        holds=B(i) == B(j),
+    )
+
+
+@connected.derivation
+def _(p: Derivation, n: Term, T: Term, B: Term, i: Term, j: Term) -> None:
+    inside = such_that(INT, lambda v: span(1, n)(v) & B(v))
+    is_set = p.have(vertex_sets(n)(inside), subsets, subset)
+    p.conclude(is_tree, is_set, witness(inside), witness(i), witness(j))
