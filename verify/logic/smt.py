@@ -37,6 +37,7 @@ from verify.logic.terms import (
 
 # Work is limited by z3's own count, never by the clock, so load cannot change an answer.
 WORK = {"smt": 400_000, "nlsat": 1_500_000, "smt-long": 6_000_000, "nlsat-long": 30_000_000}
+WORK["nlsat-short"] = 60_000  # for a search that asks many questions
 
 # Called with the SMT-LIB text of each problem that z3 found unsatisfiable.
 OBSERVERS: list[Callable[[str], None]] = []
