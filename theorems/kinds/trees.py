@@ -37,7 +37,6 @@ from verify import (
 GRAPH = arrow(INT, INT, INT)
 
 
-@storable
 @dataclass(frozen=True)
 class Edges:
     """The edges of a `ladders.Tree`, whose vertices count from 0, as a graph on 1..n."""
@@ -47,6 +46,9 @@ class Edges:
     def __call__(self, e: int) -> Any:
         ends = self.pairs[e - 1] if 1 <= e <= len(self.pairs) else (0, 0)
         return lambda side: ends[side != 0] + 1
+
+
+storable(Edges)
 
 
 def any_tree(draw: Draw, n: int) -> Edges:

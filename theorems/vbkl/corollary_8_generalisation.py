@@ -1,0 +1,1 @@
+"""Corollary 8: the generalisation bound for the finite variation classes."""
