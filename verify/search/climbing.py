@@ -121,12 +121,14 @@ class Moves:
         return chosen if chosen.denominator.bit_length() < 1200 else chosen.limit_denominator(2**60)
 
 
-def sample(attempt: Allowance, template: Recipe, generator: random.Random) -> Candidate | None:
-    """The best of as many random cases as are allowed, or the first that fails."""
+def sample(
+    attempt: Allowance, template: Recipe, generator: random.Random, start: Recipe | None = None
+) -> Candidate | None:
+    """The best of `start` and as many random cases as are allowed, or the first that fails."""
     best = None
     with contextlib.suppress(Spent):
         while not (best and best.fails):
-            case = attempt(template, grid(generator))
+            case, start = attempt(start or template, grid(generator)), None
             if case and (best is None or case.rank > best.rank):
                 best = case
     return best

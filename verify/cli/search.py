@@ -1,0 +1,138 @@
+"""`bkl-verify search`."""
+
+import contextlib
+import json
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from verify.cli import common
+from verify.errors import UsageError
+
+_EXIT = {"tested": 0, "refuted": 1}
+_LONGEST_VALUE = 400
+_SECONDS_BETWEEN_NOTES = 15
+
+
+def _values(witness: dict[str, Any]) -> Iterator[str]:
+    for name, value in witness.items():
+        shown = value if isinstance(value, str) else json.dumps(value).replace('"', "")
+        cut = " ... (--json has the rest)" * (len(shown) > _LONGEST_VALUE)
+        yield f"    {name} = {shown[:_LONGEST_VALUE]}{cut}"
+
+
+def _lines(found: dict[str, Any]) -> Iterator[str]:
+    stopped = ", then interrupted" * found["interrupted"]
+    effort = f"{found['cases']:,} valid cases in {found['seconds']:.1f} s{stopped}"
+    yield f"{found['id']}: {found['verdict']} ({effort})"
+    yield f"  {found['statement']}"
+    if found["message"]:
+        yield f"  {found['message']}"
+    if found["witness"] is not None:
+        sides = f", where the sides are {' and '.join(found['sides'])}" if found["sides"] else ""
+        yield f"  simplest counterexample{sides}:" if found["certificate"] else "  at:"
+        yield from _values(found["witness"])
+    if found["best_ratio"] is not None:
+        at = f", with the constant at {found['constant']}" if found["constant"] else ""
+        label = (
+            f"  {'worst' if found['certificate'] else 'best'} ratio {found['best_ratio']:.10g}{at}"
+        )
+        same = found["extremiser"] == found["witness"]
+        yield label + (", at the same point" if same else ", at:")
+        yield from () if same else _values(found["extremiser"])
+    for trend in found["growth"] if found["constant"] else ():
+        shape = "growing" if trend["growing"] else "no steady rise"
+        yield f"  by {trend['size']}: {shape}, fitted exponent {trend['exponent']}"
+        yield "    " + ", ".join(f"{size}: {ratio:.4g}" for size, ratio in trend["points"])
+
+
+def search(
+    target: Annotated[str, typer.Argument(metavar="ID", help="An id, a file, or PATH::ID.")],
+    budget: Annotated[float, typer.Option(metavar="SECONDS", help="How long to search.")] = 10,
+    scale: Annotated[
+        str | None, typer.Option(metavar="FACTOR", help="Multiply every bound by this decimal.")
+    ] = None,
+    drop: Annotated[
+        list[str] | None, typer.Option(metavar="HYPOTHESIS", help="Leave out a hypothesis.")
+    ] = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="COND", help="Add a hypothesis.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Fix a variable.")
+    ] = None,
+    claim: Annotated[
+        str | None, typer.Option("--claim", metavar="CLAIM", help="Replace the conclusion.")
+    ] = None,
+    certificate: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write any certificate here.")
+    ] = None,
+    state: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save progress here, and resume from it.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")
+    ] = None,
+    seed: common.Seed = 0,
+    jobs: common.Jobs = None,
+    as_json: common.Json = False,
+) -> None:
+    """Hunt afresh for a counterexample to a result, or to your variant of it."""
+    began = time.monotonic()
+    from verify.files import write_atomically
+    from verify.search.cluster import Cluster
+    from verify.search.hunt import Hunt
+    from verify.search.rounds import Subject, load
+    from verify.search.variants import Variation
+    from verify.workers import Workers
+
+    if not 0 < budget <= 10**7:
+        raise UsageError(f"--budget takes seconds above 0 and up to 10,000,000, not {budget:g}")
+    for path in filter(None, (certificate, state)):
+        if path.is_dir():
+            raise UsageError(f"{str(path)!r} is a folder; name a file")
+    if certificate and state and certificate.resolve() == state.resolve():
+        raise UsageError("--certificate and --state need different files")
+    lists = (tuple(given or ()) for given in (settings, drop, where))
+    variation = Variation(False, next(lists), next(lists), next(lists), claim, scale)
+    hunt = Hunt(Subject.of(target, variation), seed)
+    if state and state.exists():
+        hunt.resume(state)
+
+    with contextlib.ExitStack() as stack:
+        pool = Workers[int](jobs) if scheduler is None else Cluster(scheduler, jobs)
+        stack.push(pool)
+        if isinstance(pool, Cluster):
+            pool.prepare(load, hunt.subject)
+        bar, noted = stack.enter_context(common.progress_bar()), 0.0
+        logged = not common.console(stderr=True).is_terminal
+
+        def after_round(elapsed: float) -> None:
+            nonlocal noted
+            best = hunt.haul.extremiser
+            note = f"{hunt.haul.cases:,} cases" + (
+                f", best ratio {best.ratio:.10g}" if best else ""
+            )
+            bar(int(elapsed), int(budget), note)
+            if logged and elapsed - noted >= _SECONDS_BETWEEN_NOTES:
+                noted = elapsed
+                typer.echo(f"{elapsed:.0f} of {budget:.0f} s: {note}", err=True)
+            if state:
+                hunt.save(state)
+
+        # Loading counts against the budget, but never takes more than half of it.
+        hunt.run(pool, max(budget - (time.monotonic() - began), budget / 2), after_round)
+    found = hunt.summary()
+    if as_json:
+        common.print_json({"schema": 1, "results": [found]})
+    else:
+        typer.echo("\n".join(_lines(found)))
+    if state:
+        hunt.save(state)
+    if certificate and found["certificate"]:
+        text = json.dumps(found["certificate"], indent=1, ensure_ascii=False)
+        write_atomically(certificate, text + "\n")
+    raise typer.Exit(_EXIT.get(found["verdict"], 3))

@@ -1,0 +1,162 @@
+"""Altered statements, each attacked and put to the result's own derivation.
+
+A refuted mutant shows that the checks can fail. A proved one is a stronger theorem, or shows a
+hypothesis that is not needed. One that is both is a bug in a fact or in the implementation.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from verify.kinds import call_by_name
+from verify.logic.sorts import REAL
+from verify.logic.terms import EQ, Term, has, number
+from verify.proving import derive
+from verify.results import Result
+from verify.search import edits
+from verify.search.attack import Effort
+from verify.search.planning import Planner
+from verify.search.rounds import Haul, explore, settle
+from verify.search.variants import Variation, droppable
+from verify.statements import Goal
+from verify.trust import Foundations
+
+EFFORTS = {"quick": Effort(0, 30), "default": Effort(0, 120), "deep": Effort(0, 2_000)}
+_CASES_A_ROUND = 250
+_MOST_RELATIONS = 8
+
+_MILD = {
+    "tighten": "multiply the bound by 0.99",
+    "strict": "make the inequality strict",
+    "double-exponent": "double the bound's first exponent",
+    "halve-exponent": "halve the bound's first exponent",
+}
+_CRUDE = {
+    "halve": "halve the bound",
+    "hundredth": "divide the bound by 100",
+    "flip": "reverse the inequality",
+}
+
+
+class Fate(StrEnum):
+    REFUTED = "refuted"
+    PROVED = "proved"
+    OPEN = "open"
+    UNDEFINED = "undefined"
+    CONFLICT = "conflict"  # proved and refuted
+
+
+@dataclass(frozen=True)
+class Mutant:
+    id: str
+    description: str
+    outcome: Fate
+    witness: dict[str, Any] | None = None
+    certificate: dict[str, Any] | None = None
+    cases: int = 0
+
+
+class _Bench:
+    def __init__(self, result: Result, effort: Effort, seed: int, prove: bool) -> None:
+        self.result, self.seed, self.prove = result, seed, prove
+        self.cases = effort.edge + effort.bulk + effort.steered + effort.climb
+        self.foundations = Foundations()
+        self.base, self.label = Variation(), ""
+        self.constant: dict[str, Term] = {}
+        if unspecified := result.goal.unspecified:
+            value, name = result.goal.constant, unspecified.name
+            self.base = Variation(set=(f"{name}=1",)) if value is None else Variation(explicit=True)
+            self.constant = {name: number(1) if value is None else value}
+            self.label = f"at {name} = 1: " if value is None else "at the explicit constant: "
+        self.goal = self.base.apply(result.goal)
+        self.seen = {self.goal.formula}
+
+    def search(self, goal: Goal, variation: Variation) -> Haul:
+        """The result's instances first: a sharp bound is often tight only there."""
+        haul, planner = Haul(), Planner(goal, self.seed)
+        for instance in self.result.instances:
+            haul.add(settle(goal, variation, instance))
+        rounds = max(math.ceil(self.cases / _CASES_A_ROUND), planner.aims)
+        for _ in range(rounds):
+            if haul.simplest:
+                break
+            job = planner.next(haul, max(self.cases // rounds, 12), math.inf, grow=False)
+            haul.add(explore(goal, variation, job.round, thorough=False))
+        return haul
+
+    def derivable(self, goal: Goal) -> bool:
+        write = self.result.derive
+        if write is None or not self.prove:
+            return False
+        names = {v.name: v.term for v in goal.variables} | self.constant
+        # A derivation may well raise on another statement; `require` does if it assumed a step.
+        with contextlib.suppress(Exception):
+            theorem = derive(goal, lambda p: call_by_name(write, names, p)).theorem
+            if theorem is not None:
+                self.foundations.require(theorem)
+                return True
+        return False
+
+    def attempt(self, description: str, **change: Any) -> Iterator[Mutant]:
+        """Nothing, if the change leaves the statement as it was."""
+        variation = replace(self.base, **change)
+        goal = variation.apply(self.result.goal)
+        if goal.formula in self.seen:
+            return
+        self.seen.add(goal.formula)
+        haul, proved = self.search(goal, variation), self.derivable(goal)
+        shown = haul.simplest or haul.undefined
+        if shown and proved:
+            fate = Fate.CONFLICT
+        elif shown:
+            fate = Fate.REFUTED if haul.simplest else Fate.UNDEFINED
+        else:  # with no valid case, the hypotheses may contradict each other
+            fate = Fate.PROVED if proved and haul.cases else Fate.OPEN
+        witness, certificate = (shown.witness, shown.certificate) if shown else (None, None)
+        yield Mutant(goal.id, self.label + description, fate, witness, certificate, haul.cases)
+
+
+def _any_refuted(mutants: list[Mutant]) -> bool:
+    return any(mutant.outcome is Fate.REFUTED for mutant in mutants)
+
+
+def _of_relation(bench: _Bench, place: int, where: str, equation: bool) -> list[Mutant]:
+    found: list[Mutant] = []
+    for edit, description in (_MILD | _CRUDE).items():
+        if edit in _CRUDE and _any_refuted(found):
+            break
+        worded = description.replace("bound", "right side") if equation else description
+        found += bench.attempt(worded + where, edit=f"{edit}:{place}")
+    return found
+
+
+def mutate(
+    result: Result, effort: Effort = EFFORTS["default"], seed: int = 0, *, prove: bool = True
+) -> list[Mutant]:
+    """Mild changes to each relation, then cruder ones until one is refuted; then each hypothesis.
+
+    The counts of `effort` add up to the cases for each mutant, so load cannot change an outcome.
+    Without `prove`, the derivation is not rerun, which is much quicker, and no mutant is proved.
+    """
+    bench, found = _Bench(result, effort, seed, prove), list[Mutant]()
+    goal = bench.goal
+    relations = edits.relations(goal.parts)
+    for place, (part, relation) in enumerate(relations[:_MOST_RELATIONS], 1):
+        siblings = [n for n, (name, _) in enumerate(relations, 1) if name == part]
+        where = f" in {part}" * (len(goal.parts) > 1)
+        where += f", relation {siblings.index(place) + 1}" * (len(siblings) > 1)
+        found += _of_relation(bench, place, where, has(relation, EQ))
+    for part in goal.parts:
+        if not _any_refuted(found):
+            found += bench.attempt(f"negate {part}", negate=part)
+    reals = {v.name: v.kind.description for v in goal.variables if v.term.sort is REAL}
+    for name in droppable(goal):
+        if name in goal.given or name in reals:
+            what = repr(name) if name in goal.given else f"that {name} is {reals[name]}"
+            found += bench.attempt(f"drop the hypothesis {what}", drop=(name,))
+    return found

@@ -1,0 +1,112 @@
+"""Choosing the next round of a search from what the earlier ones found."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from verify.search.recipes import Builder, Recipe
+from verify.search.rounds import Haul, Round, aims
+from verify.statements import Goal
+
+OBJECTS, EVERYTHING = "(objects)", "(everything)"
+_HIGHEST_LEVEL = 64
+_FEWEST_CASES = 3  # in a round, for the next size to be worth trying
+_ORDERS = (6, 6, 30, 300)
+_METHODS = ("climb", "climb", "climb", "polish", "climb", "evolve")
+_PLAIN_ROUNDS = 2  # for each aim, before anything that costs more to start
+
+
+@dataclass
+class Reach:
+    """How far one size has been taken: samples at level k are up to 2^k times their usual size."""
+
+    level: int = 1
+    ceiling: int = _HIGHEST_LEVEL
+    best: dict[str, object] | None = None  # a recipe from the highest level so far
+
+
+@dataclass(frozen=True)
+class Job:
+    round: Round
+    axis: str | None = None
+    level: int = 0
+
+
+@dataclass
+class Planner:
+    goal: Goal
+    seed: int
+    rounds: int = 0
+    reach: dict[str, Reach] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        builder = Builder(self.goal)
+        variables = builder.tester.variables
+        self.aims, self.integers = len(aims(self.goal)), builder.integers
+        self.objects = [v.name for v in variables if not v.term.sort.is_number]
+        self.scalar = bool(variables) and not self.objects and not self.goal.unspecified
+        self.axes = [*self.integers, *[OBJECTS] * bool(self.objects)]
+        self.axes += [EVERYTHING] * (len(self.axes) > 1)
+        self.reach = {axis: self.reach.get(axis, Reach()) for axis in self.axes}
+
+    def next(self, haul: Haul, cases: int, seconds: float, *, grow: bool = True) -> Job:
+        index, self.rounds = self.rounds, self.rounds + 1
+        generator = random.Random(f"{self.seed}/{index}")
+        plan = Round(generator.getrandbits(48), cases=cases, seconds=seconds)
+        if self.scalar and seconds < float("inf"):
+            if index % 3:
+                return Job(replace(plan, method="scalar"))
+            index //= 3
+        turn, aim = divmod(index, self.aims)
+        plan = replace(plan, aim=aim)
+        if turn >= _PLAIN_ROUNDS:
+            plan = replace(plan, orders=generator.choice(_ORDERS))
+        grows = turn % 6 if self.goal.unspecified else turn % 3 == 2
+        if self.axes and grow and grows:
+            axis = min(self.axes, key=lambda a: (self._finished(a), generator.random()))
+            return self._grown(plan, axis, generator)
+        best = haul.tightest.get(str(aim))
+        if best and turn % 2:
+            plan = replace(plan, start=Recipe.from_json(best.recipe))
+        if turn >= 2 * _PLAIN_ROUNDS:
+            plan = replace(plan, method=generator.choice(_METHODS))
+        return Job(plan)
+
+    def _finished(self, axis: str) -> bool:
+        return self.reach[axis].level >= self.reach[axis].ceiling and self.rounds % 3 > 0
+
+    def _grown(self, plan: Round, axis: str, generator: random.Random) -> Job:
+        """One size is held at the top of its range. The others may follow it, or stay small."""
+        reach = self.reach[axis]
+        level = reach.level if reach.level < reach.ceiling else generator.randint(0, reach.level)
+        growth = {}
+        for name in (*self.integers, *self.objects):
+            own = name if name in self.integers else OBJECTS
+            if axis in (own, EVERYTHING):
+                growth[name] = 2**level
+            elif generator.random() < 0.3:
+                growth[name] = 2 ** min(level, max(self.reach[own].level - 1, 0), 4)
+        held = [n for n in self.integers if axis in (n, EVERYTHING) and self.goal.unspecified]
+        template = Recipe(dict.fromkeys(held, (Fraction(1),)), growth=growth)
+        start = None
+        if reach.best and generator.random() < 0.7:
+            start = Recipe.from_json(reach.best)
+            start = Recipe({**start.tapes, **template.tapes}, start.fixed, growth)
+        return Job(replace(plan, template=template, start=start), axis, level)
+
+    def learn(self, job: Job, haul: Haul | None) -> None:
+        """`haul` is None for a round that had to be stopped."""
+        if job.axis is None:
+            return
+        reach = self.reach[job.axis]
+        if haul is None:
+            reach.level = reach.ceiling = max(0, min(reach.level, job.level - 1))
+        elif job.level == reach.level:
+            if haul.extremiser:
+                reach.best = haul.extremiser.recipe
+            if haul.tried < _FEWEST_CASES:
+                reach.ceiling = reach.level
+            stride = 1 + (reach.level // 2 if haul.tried >= job.round.cases / 2 else 0)
+            reach.level = min(reach.level + stride, reach.ceiling)

@@ -1,0 +1,225 @@
+"""One short piece of a search. What goes in and comes out is plain data, for any kind of worker."""
+
+from __future__ import annotations
+
+import math
+import random
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from verify import registry
+from verify.logic.language import conjuncts
+from verify.logic.terms import EQ, has
+from verify.numeric import certificates
+from verify.numeric.trials import VALID, Outcome, Tester, asserted_relations
+from verify.search import climbing, growth
+from verify.search.climbing import Allowance, Moves
+from verify.search.recipes import Builder, Candidate, Recipe
+from verify.search.shrinking import complexity, is_storable, shrink
+from verify.search.variants import Variation
+from verify.statements import Goal
+
+_SHRINKING_CASES = 400
+_OPTIMISERS: dict[str, Callable[[Allowance, Candidate, Moves], Candidate]] = {
+    "climb": climbing.climb,
+    "polish": climbing.polish,
+    "evolve": climbing.evolve,
+}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Enough to rebuild a goal in another process."""
+
+    target: str
+    variation: Variation = field(default_factory=Variation)
+
+    @classmethod
+    def of(cls, target: str, variation: Variation) -> Subject:
+        """A worker may be in another folder, so a path is made absolute."""
+        path, pattern = registry.split(target)
+        whole = target if path is None else str(path) if pattern is None else f"{path}::{pattern}"
+        return cls(whole, variation)
+
+
+@cache
+def goal_for(subject: Subject) -> Goal:
+    return subject.variation.apply(registry.find(subject.target).goal)
+
+
+def load(subject: Subject) -> None:
+    goal_for(subject)
+
+
+def aims(goal: Goal) -> list[Goal]:
+    """The goal, then each of its bounds alone: one that is always tight would hide the others."""
+    pieces = [
+        replace(goal, parts={name: piece})
+        for name, part in goal.parts.items()
+        for piece in conjuncts(part)
+        if any(not has(relation, EQ) for relation in asserted_relations(piece))
+    ]
+    return [goal, *pieces] if len(pieces) > 1 else [goal]
+
+
+@dataclass(frozen=True)
+class Round:
+    seed: int
+    method: str = "climb"  # or polish, evolve, scalar
+    aim: int = 0
+    template: Recipe = field(default_factory=Recipe)  # the growth, and any size that is held
+    start: Recipe | None = None
+    orders: int = 6
+    cases: int = 400
+    seconds: float = math.inf
+
+
+@dataclass
+class Find:
+    witness: dict[str, Any]
+    ratio: float | None
+    part: str | None
+    sides: list[str] | None
+    reason: str | None
+    complexity: int
+    recipe: dict[str, Any]
+    certificate: dict[str, Any] | None = None
+
+
+def _height(find: Find) -> float:
+    return -math.inf if find.ratio is None else find.ratio
+
+
+@dataclass
+class Haul:
+    """What one round found, or many."""
+
+    tried: int = 0
+    cases: int = 0  # that met the hypotheses and could be judged
+    tightest: dict[str, Find] = field(default_factory=dict)  # by aim
+    simplest: Find | None = None
+    worst: Find | None = None
+    undefined: Find | None = None
+    by_size: growth.Table = field(default_factory=dict)
+    obstacle: str | None = None
+
+    @property
+    def extremiser(self) -> Find | None:
+        return max(self.tightest.values(), key=lambda f: (_height(f), -f.complexity), default=None)
+
+    def add(self, other: Haul) -> None:
+        self.tried += other.tried
+        self.cases += other.cases
+        for aim, find in other.tightest.items():
+            self.tightest[aim] = max(self.tightest.get(aim, find), find, key=_height)
+        failures = [f for f in (self.simplest, self.worst, other.simplest, other.worst) if f]
+        if failures:
+            self.simplest = min(failures, key=lambda find: find.complexity)
+            self.worst = max(failures, key=lambda find: (_height(find), -find.complexity))
+        self.undefined = self.undefined or other.undefined
+        self.obstacle = self.obstacle or other.obstacle
+        growth.merge(self.by_size, other.by_size)
+
+
+class _Explorer:
+    def __init__(self, goal: Goal, variation: Variation, plan: Round) -> None:
+        self.goal, self.variation, self.plan = goal, variation, plan
+        self.whole, self.haul = Builder(goal), Haul()
+        self.aimed = Builder(aims(goal)[plan.aim]) if plan.aim else self.whole
+        self.generator, self.began = random.Random(plan.seed), time.monotonic()
+        self.tightest: Candidate | None = None
+
+    def find(self, case: Candidate) -> Find:
+        trial, certificate = case.trial, None
+        if case.fails:
+            certificate = certificates.for_point(self.goal.id, self.goal, trial)
+            if altered := self.variation.to_json():
+                certificate["variant"] = altered
+        ratio = trial.ratio if trial.ratio is not None and math.isfinite(trial.ratio) else None
+        sides = list(trial.sides) if trial.sides else None
+        stored = complexity(case), case.recipe.to_json(), certificate
+        return Find(trial.witness, ratio, trial.part, sides, trial.reason, *stored)
+
+    def observe(self, case: Candidate) -> None:
+        trial, haul = case.trial, self.haul
+        haul.tried += 1
+        if trial.outcome is Outcome.UNDEFINED and not haul.undefined and is_storable(case):
+            if self.whole.tester.judge(trial.values).outcome is Outcome.UNDEFINED:
+                haul.undefined = self.find(case)
+        elif trial.outcome in VALID:
+            haul.cases += 1
+            if trial.ratio is not None and math.isfinite(trial.ratio):
+                growth.record(haul.by_size, self.whole.integers, trial.values, trial.ratio)
+                if (not self.tightest or case.rank > self.tightest.rank) and is_storable(case):
+                    self.tightest = case
+        else:
+            haul.obstacle = haul.obstacle or trial.reason
+
+    def allowance(self, builder: Builder, cases: int, until: float) -> Allowance:
+        """`until` is a share of the round's time."""
+        return Allowance(builder, cases, self.observe, self.began + until * self.plan.seconds)
+
+    def optimise(self) -> Candidate | None:
+        plan, template = self.plan, self.plan.template
+        moves = Moves(self.generator, plan.orders, frozen=template.tapes.keys() | template.fixed)
+        attempt = self.allowance(self.aimed, plan.cases // (10 if plan.start else 3), 0.35)
+        best = climbing.sample(attempt, template, self.generator, plan.start)
+        self.haul.obstacle = self.haul.obstacle or attempt.error
+        if best is None or best.fails:
+            return best
+        rest = self.allowance(self.aimed, plan.cases - self.haul.tried, 1)
+        best = _OPTIMISERS[plan.method](rest, best, moves)
+        return best if best.fails else climbing.climb(rest, best, moves)
+
+    def scalar(self) -> Candidate | None:
+        from verify.search import scalar
+
+        for trial in scalar.search(self.goal, self.plan.seconds, self.plan.seed):
+            case = Candidate(Recipe(fixed=trial.values), trial)
+            self.observe(case)
+            if case.fails:
+                return case
+        return None
+
+    def certify(self, case: Candidate, *, thorough: bool) -> None:
+        """Judge the whole goal at a failure, then look for a simpler one and for a worse one."""
+        if self.aimed is not self.whole:
+            case = replace(case, trial=Tester(self.goal).judge(case.trial.values))
+        if not case.fails:
+            return
+        self.began = time.monotonic()
+        cases = _SHRINKING_CASES if thorough else 10
+        simplest = shrink(self.allowance(self.whole, cases, 1.5), case)
+        worse = self.allowance(self.whole, self.plan.cases // 2 * thorough, 2)
+        worst = climbing.climb(worse, case, Moves(self.generator, orders=3))
+        for found in filter(is_storable, (simplest, case, worst)):
+            self.haul.add(Haul(simplest=self.find(found)))
+        if not self.haul.simplest:
+            self.haul.obstacle = "a case fails, but has no exact form to store"
+
+
+def explore(goal: Goal, variation: Variation, plan: Round, *, thorough: bool = True) -> Haul:
+    """`goal` is already altered; the variation is only recorded in certificates."""
+    explorer = _Explorer(goal, variation, plan)
+    best = explorer.scalar() if plan.method == "scalar" else explorer.optimise()
+    if best and best.fails:
+        explorer.certify(best, thorough=thorough)
+    elif explorer.tightest:
+        explorer.haul.tightest[str(plan.aim)] = explorer.find(explorer.tightest)
+    return explorer.haul
+
+
+def settle(goal: Goal, variation: Variation, instance: Mapping[str, Any]) -> Haul:
+    """One given case; any variable that it leaves out is as small as it can be."""
+    explorer = _Explorer(goal, variation, Round(0))
+    case = explorer.allowance(explorer.whole, 1, 1)(Recipe(fixed=instance))
+    if case and case.fails and is_storable(case):
+        explorer.haul.add(Haul(simplest=explorer.find(case)))
+    return explorer.haul
+
+
+def work(subject: Subject, plan: Round) -> Haul:
+    return explore(goal_for(subject), subject.variation, plan)
