@@ -62,7 +62,7 @@ def signed_on(U: FunctionSet, mu: MeasureOnFunctions) -> Term:
 
 
 @definition(
-    "The finite signed Borel measures on a subset U of C(X), where evaluations generate the σ-algebra",
+    "The finite signed Borel measures on U ⊆ C(X): each evaluation is measurable",
     text="M(#1)",
     latex=r"\mathcal{M}\left(#1\right)",
 )

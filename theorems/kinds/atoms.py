@@ -7,10 +7,12 @@ from theorems.kinds.brownian import PROFILES, compose, unit_profile
 from theorems.kinds.domain import linear, unit_vector
 from verify import (
     Count,
+    Derivation,
     Draw,
     Explorable,
     FiniteSet,
     Kind,
+    Known,
     Symbol,
     Term,
     Undecided,
@@ -49,6 +51,18 @@ def atoms(Omega: PointSet, l: Count, *, atoms: Symbol) -> Term:
     lower = [atoms(Omega, l - 1), PROFILES.ball(1)]
     later = such_that(FUNCTION, lambda f: exists(lower, lambda u, g: f == compose(g, u)))
     return if_else(l <= 1, first, later)
+
+
+def outer_profile(
+    p: Derivation, Omega: Term, l: Term, u: Term, *by: Known
+) -> tuple[Term, Term, Known]:
+    """For an atom u of depth l ≥ 2: its support a, its profile g, and that u = g∘a."""
+    lower = [atoms(Omega, l - 1), PROFILES.ball(1)]
+    a, some_profile = p.obtain(
+        "a", p.have(exists(lower, lambda a, g: u == compose(g, a)), atoms, by)
+    )
+    g, form = p.obtain("g", some_profile)
+    return a, g, form
 
 
 def _directions(draw: Draw, X: Any = None, d: int | None = None) -> FiniteSet:

@@ -1,21 +1,35 @@
 """Piecewise-linear interpolation on the uniform grid of [-A, A]."""
 
-from typing import Any
+from fractions import Fraction
+from typing import Annotated, Any
 
 from verify import (
+    ANY,
+    INT,
     REAL,
     Count,
     Integer,
+    Kind,
     Max,
     Min,
     Positive,
     Real,
     RealFunction,
+    Sum,
+    Table,
     Term,
+    arrow,
+    between,
     definition,
     floor,
+    forall,
     function,
+    interval,
     ladders,
+    measurable,
+    space,
+    sqrt,
+    sup,
 )
 
 
@@ -51,3 +65,48 @@ def interpolate(g: RealFunction, A: Positive, m: Count) -> Term:
         return chord(g, knot(A, m, cell(A, m, s)), knot(A, m, cell(A, m, s) + 1), s)
 
     return function(REAL, value)
+
+
+def uniform_error(g: Term, A: Term, m: Term) -> Term:
+    return sup(interval(-A, A), lambda s: abs(g(s) - interpolate(g, A, m)(s)))
+
+
+def rate(A: Term, m: Term) -> Term:
+    """The bound √(A/2m), as the main text writes it."""
+    return sqrt(A / 2) * m ** Fraction(-1, 2)
+
+
+def _hat(A: Any, m: int, k: int, s: Any) -> Any:
+    on_the_grid = A > 0 and m >= 1 and 0 <= k <= m and abs(s) <= A
+    return ladders.hat(A, m, k)(s) if on_the_grid else NotImplemented
+
+
+@definition("The hat function of knot k", evaluate=_hat, text="ψ[#2](#3)", latex=r"\psi_{#2}(#3)")
+def hat(A: Positive, m: Count, k: Integer, s: Real) -> Term:
+    return Max(0, 1 - abs((s + A) / (2 * A / m) - k))
+
+
+def nodal_sum(g: Term, A: Term, m: Term, s: Term) -> Term:
+    """The interpolant in the basis of hat functions, (64)."""
+    return Sum(lambda k: g(knot(A, m, k)) * hat(A, m, k, s), 0, m)
+
+
+OnGrid = Annotated[
+    Term,
+    Kind("a point of [-A, A]", REAL, lambda s, A: between(-A, s, A), lambda d, A: d.between(-A, A)),
+]
+Cell = Annotated[
+    Term,
+    Kind(
+        "one of m cells", INT, lambda i, m: between(0, i, m - 1), lambda d, m: d.integer(0, m - 1)
+    ),
+]
+GridValued = Annotated[
+    Term,
+    Kind(
+        "a measurable function into [-A, A]",
+        arrow(ANY, REAL),
+        lambda a, nu, A: measurable(nu, a) & forall(space(nu), lambda x: between(-A, a(x), A)),
+        lambda draw, A: Table(tuple(draw.between(-A, A) for _ in range(3))),
+    ),
+]

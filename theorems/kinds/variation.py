@@ -1,21 +1,31 @@
 """The variation space V^(L) of the second paper, and its complexity."""
 
+from fractions import Fraction
 from itertools import combinations
 from typing import Annotated, Any
 
 from theorems.facts.euclid import FUNCTION, POINT, PointFunction, PointSet, length
-from theorems.facts.l2 import same_in_l2
-from theorems.facts.signed import MEASURE, is_l2_integral, signed_measures
+from theorems.facts.l2 import in_l2, l2_norm, same_in_l2
+from theorems.facts.signed import (
+    MEASURE,
+    is_l2_integral,
+    measurable_in_l2,
+    signed_measures,
+    signed_on,
+)
 from theorems.facts.topology import PointMeasure, borel, holder, support_of
 from theorems.kinds.atoms import Depth, any_atom, atoms
 from verify import (
+    REAL,
     TRUE,
     Draw,
     Explorable,
     FiniteMeasure,
+    FiniteSet,
     Kind,
     Operand,
     Range,
+    Real,
     Term,
     Undecided,
     all_of,
@@ -23,11 +33,13 @@ from verify import (
     elements,
     exists,
     forall,
+    function,
     inf,
     integral,
     ladders,
     mass,
     measure_on,
+    pick_member,
     probability,
     reals,
     set_of,
@@ -37,6 +49,7 @@ from verify import (
     sup,
 )
 
+ZERO = function(POINT, lambda _: 0)
 READING = [
     "A signed measure on U_L is carried as a finite measure on U_L ∪ -U_L, with its negative part "
     "reflected. This changes neither the space nor the infimum of the total variation.",
@@ -205,5 +218,75 @@ SignedMeasure = Annotated[
         MEASURE,
         lambda mu, X, Omega, L: signed_measures(X, atoms(Omega, L))(mu),
         any_signed_measure,
+    ),
+]
+
+
+def _some_signed_measures(draw: Draw, X: Any, Omega: Any, L: int) -> FiniteSet:
+    return FiniteSet(tuple(any_signed_measure(draw, X, Omega, L) for _ in range(draw.size(1, 2))))
+
+
+def _admissible(M: Term, nu: Term, Omega: Term, L: Term) -> Term:
+    return forall(M, lambda mu: signed_on(atoms(Omega, L), mu) & measurable_in_l2(nu, mu))
+
+
+def _integral_of_one(draw: Draw, M: Any, mu: Any = None) -> ladders.AtomicMeasure:
+    chosen = mu or pick_member(draw, M)
+    return ladders.AtomicMeasure(chosen.weights, chosen.points)
+
+
+def in_hull(nu: Term, M: Term, F: Term) -> Term:
+    """(7), with the measures of the class M."""
+    return exists(representing(nu, M, F), lambda _: TRUE)
+
+
+def gauge(nu: Term, M: Term, F: Term) -> Term:
+    """(8), with the measures of the class M."""
+    return inf(representing(nu, M, F), mass)
+
+
+MeasureClass = Annotated[
+    Term,
+    Kind(
+        "a class of signed measures on the atoms, for which u ↦ u is measurable into L²",
+        set_of(MEASURE),
+        _admissible,
+        _some_signed_measures,
+    ),
+]
+InClass = Annotated[
+    Term, Kind("a measure in M", MEASURE, lambda mu, M: M(mu), lambda draw, M: pick_member(draw, M))
+]
+Candidate = Annotated[Term, Kind("a real function of points", FUNCTION, build=_integral_of_one)]
+
+
+def _largest_norm(nu: Any, L: int) -> Any:
+    power = 2 * ladders.holder_exponent(L)
+    return reals.sqrt(nu.integrate(lambda x: reals.power(ladders.norm(x), power)))
+
+
+def _bounds_the_atoms(nu: Any, Omega: Any, L: int, R: Any) -> Any:
+    """Certain from R_L upwards, by Lemma 26."""
+    short = all(ladders.dot(omega, omega) <= 1 for omega in elements(Omega))
+    return (short and _largest_norm(nu, L) <= R) or NotImplemented
+
+
+@definition("The atoms lie in L², with norm at most R, (184)", evaluate=_bounds_the_atoms)
+def bounds_the_atoms(nu: PointMeasure, Omega: PointSet, L: Depth, R: Real) -> Term:
+    return forall(atoms(Omega, L), lambda u: in_l2(nu, u) & (l2_norm(nu, u) <= R))
+
+
+def _just_above(_: Draw, nu: Any, L: int) -> Any:
+    R = _largest_norm(nu, L)
+    return R if reals.is_exact(R) else Fraction(reals.floor(R * 2**40) + 1, 2**40)
+
+
+AtomicBound = Annotated[
+    Term,
+    Kind(
+        "a bound on the norms of the atoms",
+        REAL,
+        lambda R, nu, Omega, L: bounds_the_atoms(nu, Omega, L, R),
+        _just_above,
     ),
 ]

@@ -2,7 +2,7 @@
 
 from theorems.facts.rkhs import cauchy_schwarz, norm_squared, reproducing, sections
 from theorems.kinds.brownian import PROFILES, REALS, Profile, brownian, norm
-from theorems.kinds.interpolation import cell, chord, interpolate, knot
+from theorems.kinds.interpolation import OnGrid, cell, chord, interpolate, knot, uniform_error
 from verify import (
     Claim,
     Count,
@@ -11,13 +11,15 @@ from verify import (
     Real,
     Term,
     between,
+    bounded_above,
     interval,
     ladders,
     lemma,
     lift,
     result,
     sqrt,
-    sup,
+    sup_is_above,
+    sup_is_least,
 )
 
 
@@ -87,8 +89,7 @@ def _(p: Derivation, A: Term, m: Term, g: Term, s: Term) -> None:
 
 @result("vbkl.lemma-30", "Interpolating a profile on m cells of [-A, A] costs at most √(A/2m)")
 def interpolation_error(A: Positive, m: Count, g: Profile) -> Claim:
-    error = sup(interval(-A, A), lambda s: abs(g(s) - interpolate(g, A, m)(s)))
-    return Claim(holds=error <= sqrt(A / (2 * m)) * norm(g))
+    return Claim(holds=uniform_error(g, A, m) <= sqrt(A / (2 * m)) * norm(g))
 
 
 interpolation_error.instance(A=1, m=4, g=ladders.tent(1, 4, 2))
@@ -113,3 +114,22 @@ def _(p: Derivation, A: Term, m: Term, g: Term, s: Term) -> None:
 @interpolation_error.derivation
 def _(p: Derivation, A: Term, m: Term, g: Term) -> None:
     p.conclude(lift, error_at_a_point)
+
+
+@lemma("uniform-error", "The uniform error is finite, and bounds the error at each point")
+def below_the_sup(A: Positive, m: Count, g: Profile, s: OnGrid) -> Claim:
+    return Claim(holds=abs(g(s) - interpolate(g, A, m)(s)) <= uniform_error(g, A, m))
+
+
+@below_the_sup.derivation
+def _(p: Derivation, A: Term, m: Term, g: Term, s: Term) -> None:
+    error = abs(g - interpolate(g, A, m))
+    with p.scope():
+        t = p.fix("t", OnGrid)
+        each = p.have(error(t) <= sqrt(A / (2 * m)) * norm(g), error_at_a_point(A, m, g, t))
+    bounded = p.have(
+        bounded_above(interval(-A, A), error),
+        sup_is_least(interval(-A, A), error, sqrt(A / (2 * m)) * norm(g)),
+        each,
+    )
+    p.conclude(bounded, sup_is_above(interval(-A, A), error, s))

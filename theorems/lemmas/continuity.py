@@ -1,0 +1,159 @@
+"""Hölder functions are continuous, and continuous functions on a compact set lie in L²."""
+
+from theorems.facts.euclid import POINT, PointFunction, cauchy_schwarz, dot, length, length_squared
+from theorems.facts.l2 import in_l2
+from theorems.facts.topology import (
+    borel,
+    bounded_on_a_compact_set,
+    continuous_on,
+    for_some_radius,
+    holder,
+    stays_within,
+)
+from theorems.kinds.domain import Domain, Point
+from theorems.kinds.variation import InputLaw, radius
+from theorems.lemmas.l2 import l2_bounded
+from verify import (
+    Claim,
+    Derivation,
+    NonNegative,
+    Positive,
+    Real,
+    Term,
+    between,
+    bounded_above,
+    dominated,
+    equal_integrands,
+    forall,
+    function,
+    implies,
+    integrable,
+    integral,
+    lemma,
+    lift,
+    measurable,
+    nonempty,
+    sup_is_above,
+    witness,
+)
+
+
+def modulus(c: Term, alpha: Term, epsilon: Term) -> Term:
+    """A distance within which c·t^α stays below ε."""
+    return (epsilon / (abs(c) + 1)) ** (1 / alpha)
+
+
+@lemma("small-powers", "A positive power of a small number is small")
+def small_power(c: Real, alpha: Positive, epsilon: Positive, t: NonNegative) -> Claim:
+    delta = modulus(c, alpha, epsilon)
+    return Claim(holds=(delta > 0) & implies(t <= delta, c * t**alpha <= epsilon))
+
+
+@small_power.derivation
+def _(p: Derivation, c: Term, alpha: Term, epsilon: Term, t: Term) -> None:
+    share, delta = epsilon / (abs(c) + 1), modulus(c, alpha, epsilon)
+    with p.scope():
+        s = p.fix("s", Positive)
+        inverse = p.have(((s ** (1 / alpha)) ** alpha == s) & (s ** (1 / alpha) > 0))
+    with p.scope():
+        s = p.fix("s", NonNegative)
+        scaled = p.have((share > 0) & implies(s <= share, c * s <= epsilon))
+    root = p.have((delta > 0) & (delta**alpha == share), inverse(share), scaled(0))
+    below = p.have((t**alpha >= 0) & implies(t <= delta, t**alpha <= share), root)
+    p.conclude(root, below, scaled(t**alpha))
+
+
+@lemma("holder-is-continuous", "A Hölder function is continuous")
+def holder_is_continuous(X: Domain, f: PointFunction, c: Real, alpha: Positive) -> Claim:
+    return Claim(given={"Hölder": holder(X, f, c, alpha)}, holds=continuous_on(X, f))
+
+
+@holder_is_continuous.derivation
+def _(p: Derivation, X: Term, f: Term, c: Term, alpha: Term) -> None:
+    with p.scope():
+        x, epsilon = p.fix("x", Point), p.fix("epsilon", Positive)
+        delta = modulus(c, alpha, epsilon)
+        with p.scope():
+            y = p.fix("y", Point)
+            near = p.have(
+                implies(length(x - y) <= delta, abs(f(x) - f(y)) <= epsilon),
+                p.have(abs(f(x) - f(y)) <= c * length(x - y) ** alpha, holder, witness(x, y)),
+                small_power(c, alpha, epsilon, length(x - y)),
+            )
+        at_x = p.have(
+            for_some_radius(lambda d: stays_within(X, f, x, d, epsilon)),
+            p.have(stays_within(X, f, x, delta, epsilon), near),
+            small_power(c, alpha, epsilon, 0),
+            witness(delta),
+        )
+    p.conclude(continuous_on, at_x)
+
+
+@lemma("continuous-in-l2", "A continuous function on a compact set is square integrable")
+def continuous_in_l2(X: Domain, nu: InputLaw, f: PointFunction) -> Claim:
+    return Claim(given={"continuous": continuous_on(X, f)}, holds=measurable(nu, f) & in_l2(nu, f))
+
+
+@continuous_in_l2.derivation
+def _(p: Derivation, X: Term, nu: Term, f: Term) -> None:
+    c, bounded = p.obtain("c", bounded_on_a_compact_set(X, f))
+    p.conclude(p.have(measurable(nu, f), borel), l2_bounded(nu, f, abs(c)), bounded)
+
+
+@lemma("compact-radius", "The length is continuous, so a compact set has a finite radius")
+def within_the_radius(X: Domain) -> Claim:
+    return Claim(
+        holds={
+            "continuous": continuous_on(X, length),
+            "bounded": bounded_above(X, length),
+            "radius": forall(X, lambda x: length(x) <= radius(X)),
+        }
+    )
+
+
+@within_the_radius.derivation
+def _(p: Derivation, X: Term) -> None:
+    with p.scope():
+        x, y = p.fix("x", POINT), p.fix("y", POINT)
+        squares = [length_squared(z) for z in (x, y, x - y)]
+        expanded = p.have(
+            length(x - y) ** 2 == length(x) ** 2 - 2 * dot(x, y) + length(y) ** 2, squares
+        )
+        lipschitz = p.have(
+            abs(length(x) - length(y)) <= length(x - y), expanded, cauchy_schwarz(x, y)
+        )
+    size = function(POINT, length)
+    smooth = p.have(holder(X, size, 1, 1), holder, lipschitz)
+    continuous = p.have(continuous_on(X, size), holder_is_continuous(X, size, 1, 1), smooth)
+    c, bound = p.obtain("c", bounded_on_a_compact_set(X, size), continuous)
+    bounded = p.have(bounded_above(X, size), bounded_above, bound, witness(c))
+    p.conclude(continuous, bounded, sup_is_above(X, size))
+
+
+@lemma("input-moments", "The domain has a point, and each power of the length is integrable")
+def moments(X: Domain, nu: InputLaw, beta: Positive) -> Claim:
+    power = function(POINT, lambda x: length(x) ** beta)
+    return Claim(
+        holds={
+            "inhabited": nonempty(X) & (radius(X) >= 0),
+            "integrable": integrable(nu, power) & (integral(nu, power) >= 0),
+        }
+    )
+
+
+@moments.derivation
+def _(p: Derivation, X: Term, nu: Term, beta: Term) -> None:
+    power, known = function(POINT, lambda x: length(x) ** beta), within_the_radius(X)
+    inhabited = p.have(nonempty(X), nonempty, equal_integrands(nu, lambda _: 1, lambda _: 0))
+    borel_length = p.have(measurable(nu, length), known["continuous"], borel)
+    with p.scope():
+        x = p.fix("x", Point)
+        below = p.have(between(0, power(x), radius(X) ** beta), known["radius"])
+    summable = p.have(
+        integrable(nu, power),
+        dominated(nu, power, lambda _: radius(X) ** beta),
+        below,
+        borel_length,
+    )
+    positive = p.have(integral(nu, power) >= 0, lift, summable)
+    p.conclude(inhabited, nonempty, known["radius"], summable, positive)

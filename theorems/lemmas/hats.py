@@ -1,0 +1,195 @@
+"""The interpolant in the basis of hat functions, of which at most two are active at a point."""
+
+from collections.abc import Callable
+
+from theorems.facts.probability import Law
+from theorems.facts.topology import for_some_radius, is_continuous, of_a_composition, stays_within
+from theorems.kinds.brownian import Profile, norm
+from theorems.kinds.interpolation import (
+    GridValued,
+    OnGrid,
+    cell,
+    chord,
+    hat,
+    interpolate,
+    knot,
+    nodal_sum,
+)
+from theorems.lemmas.brownian import profile_bounds
+from theorems.vbkl.lemma_30_interpolation_error import in_its_cell
+from verify import (
+    ANY,
+    INT,
+    REAL,
+    Claim,
+    Count,
+    Derivation,
+    Integer,
+    Max,
+    NonNegative,
+    Positive,
+    Real,
+    Sequence,
+    Sum,
+    Term,
+    between,
+    dominated,
+    equal_integrands,
+    everything,
+    forall,
+    function,
+    implies,
+    indicator,
+    integrable,
+    lemma,
+    lift,
+    measurable,
+    one_term,
+    range_as_a_set,
+    space,
+    span,
+    sqrt,
+    witness,
+)
+
+
+@lemma("two-terms", "A sum whose terms vanish off two neighbours is the sum of those two")
+def two_terms(m: Count, q: Integer, f: Sequence) -> Claim:
+    others = forall(span(0, m), lambda k: implies((k != q) & (k != q + 1), f[k] == 0))
+    return Claim(
+        given={"inside": between(0, q, m - 1)},
+        holds=implies(others, Sum(f, 0, m) == f[q] + f[q + 1]),
+    )
+
+
+@two_terms.derivation
+def _(p: Derivation, m: Term, q: Term, f: Term) -> None:
+    only = [function(INT, lambda k, j=j: indicator(k == j) * f[k]) for j in (q, q + 1)]  # type: ignore[misc]
+    each = [
+        p.have(Sum(part, 0, m) == f[j], range_as_a_set(part, 0, m), one_term(f, span(0, m), j))
+        for part, j in zip(only, (q, q + 1), strict=True)
+    ]
+    with p.scope():
+        p.assume(forall(span(0, m), lambda k: implies((k != q) & (k != q + 1), f[k] == 0)))
+        split = p.have(Sum(f, 0, m) == Sum(only[0], 0, m) + Sum(only[1], 0, m), lift)
+    p.conclude(split, each)
+
+
+@lemma(
+    "hat-basis", "Only the hats at the ends of its cell are active at a point, and they interpolate"
+)
+def hat_basis(A: Positive, m: Count, g: Profile, s: OnGrid) -> Claim:
+    q = cell(A, m, s)
+    ends = g(knot(A, m, q)) * hat(A, m, q, s) + g(knot(A, m, q + 1)) * hat(A, m, q + 1, s)
+    return Claim(
+        holds={
+            "inactive": forall(
+                INT, lambda k: implies((k != q) & (k != q + 1), hat(A, m, k, s) == 0)
+            ),
+            "two terms": interpolate(g, A, m)(s) == ends,
+            "nodal": interpolate(g, A, m)(s) == nodal_sum(g, A, m, s),
+            "count": Sum(lambda k: indicator(hat(A, m, k, s) != 0), 0, m) <= 2,
+        }
+    )
+
+
+@hat_basis.derivation
+def _(p: Derivation, A: Term, m: Term, g: Term, s: Term) -> None:
+    h, q, placed = 2 * A / m, cell(A, m, s), in_its_cell(A, m, g, s)
+    left, right, position = knot(A, m, q), knot(A, m, q + 1), (s + A) / h
+    width = p.have((h > 0) & (m * h == 2 * A))
+    scaled = p.have(between(0, position, m) & (position * h == s + A), width)
+    index = p.have(between(0, q, m - 1) & between(q, position, q + 1), cell, scaled)
+    with p.scope():
+        k = p.fix("k", Integer)
+        inactive = p.have(implies((k != q) & (k != q + 1), hat(A, m, k, s) == 0), hat, index)
+    heights = p.have(
+        (hat(A, m, q, s) == q + 1 - position) & (hat(A, m, q + 1, s) == position - q), hat, index
+    )
+    knots = p.have((left == -A + q * h) & (right == left + h), knot)
+    with p.scope():
+        a, b, w, step = p.fix("a", Real), p.fix("b", Real), p.fix("w", Real), p.fix("h", Positive)
+        p.assume((b == a + step) & (s == a + w * step))
+        weights = p.have(((b - s) / (b - a) == 1 - w) & ((s - a) / (b - a) == w))
+        mixed = p.have(chord(g, a, b, s) == g(a) * (1 - w) + g(b) * w, weights)
+    offset = p.have(s == left + (position - q) * h, knots, scaled)
+    terms = function(INT, lambda k: g(knot(A, m, k)) * hat(A, m, k, s))
+    line = p.have(
+        chord(g, left, right, s) == g(left) * (1 - (position - q)) + g(right) * (position - q),
+        [mixed(left, right, position - q, h), knots, offset, width],
+    )
+    two = p.have(interpolate(g, A, m)(s) == terms[q] + terms[q + 1], placed["chord"], line, heights)
+    active = function(INT, lambda k: indicator(hat(A, m, k, s) != 0))
+    sums = [
+        p.have(Sum(f, 0, m) == f[q] + f[q + 1], two_terms(m, q, f), inactive, index)
+        for f in (terms, active)
+    ]
+    p.conclude(inactive, two, sums)
+
+
+@lemma("profiles-are-continuous", "A profile is continuous")
+def profile_is_continuous(g: Profile) -> Claim:
+    return Claim(holds=is_continuous(everything(REAL), g))
+
+
+@profile_is_continuous.derivation
+def _(p: Derivation, g: Term) -> None:
+    with p.scope():
+        s, epsilon = p.fix("s", Real), p.fix("epsilon", Positive)
+        with p.scope():
+            c, t = p.fix("c", NonNegative), p.fix("t", NonNegative)
+            share = epsilon / (c + 1)
+            positive = p.have((share > 0) & (c * share <= epsilon))
+            root = p.have(implies(t <= share**2, sqrt(t) <= share), positive)
+            small = p.have(
+                (share**2 > 0) & implies(t <= share**2, c * sqrt(t) <= epsilon), positive, root
+            )
+        delta = (epsilon / (norm(g) + 1)) ** 2
+        with p.scope():
+            t = p.fix("t", Real)
+            near = p.have(
+                implies(abs(s - t) <= delta, abs(g(s) - g(t)) <= epsilon),
+                profile_bounds(g, s, t)["increment"],
+                small(norm(g), abs(s - t)),
+            )
+        at_s = p.have(
+            for_some_radius(lambda d: stays_within(everything(REAL), g, s, d, epsilon)),
+            p.have(stays_within(everything(REAL), g, s, delta, epsilon), near),
+            small(norm(g), 0),
+            witness(delta),
+        )
+    p.conclude(at_s)
+
+
+@lemma(
+    "measurable-profiles", "A profile or its interpolant, at a measurable function, is measurable"
+)
+def compositions_are_measurable(nu: Law, A: Positive, m: Count, a: GridValued, g: Profile) -> Claim:
+    coarse = interpolate(g, A, m)
+    return Claim(holds=measurable(nu, lambda x: g(a(x))) & measurable(nu, lambda x: coarse(a(x))))
+
+
+@compositions_are_measurable.derivation
+def _(p: Derivation, nu: Term, A: Term, m: Term, a: Term, g: Term) -> None:
+    def on_inputs(f: Callable[[Term], Term]) -> Term:
+        return function(ANY, lambda x: f(a(x)))
+
+    width = p.have(2 * A / m > 0)
+    with p.scope():
+        k = p.fix("k", Integer)
+        peak = on_inputs(lambda s: hat(A, m, k, s))
+        formula = on_inputs(lambda s: Max(0, 1 - abs((s + A) / (2 * A / m) - k)))
+        agree = p.have(forall(space(nu), lambda x: peak(x) == formula(x)), hat)
+        arithmetic = p.have(measurable(nu, formula), width)
+        borel = p.have(measurable(nu, peak), equal_integrands(nu, peak, formula), agree, arithmetic)
+        bounded = p.have(integrable(nu, peak), dominated(nu, peak, lambda _: 1), borel, hat)
+        each = p.have(integrable(nu, g(knot(A, m, k)) * peak), bounded)
+    nodal, coarse = on_inputs(lambda s: nodal_sum(g, A, m, s)), on_inputs(interpolate(g, A, m))
+    summed = p.have(integrable(nu, nodal), each)
+    with p.scope():
+        x = p.fix("x", space(nu))
+        same = p.have(coarse(x) == nodal(x), hat_basis(A, m, g, a(x))["nodal"])
+    p.conclude(
+        p.have(measurable(nu, coarse), equal_integrands(nu, coarse, nodal), same, summed),
+        p.have(measurable(nu, on_inputs(g)), of_a_composition(nu, a, g), profile_is_continuous(g)),
+    )

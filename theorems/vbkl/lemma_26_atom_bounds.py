@@ -1,0 +1,174 @@
+"""Lemma 26: each profile takes a square root of the bounds on the atom below it."""
+
+from fractions import Fraction
+
+from theorems.bkl.lemma_12_rkhs_bounds import kernel_metric
+from theorems.facts.euclid import AnyPoint, PointFunction, cauchy_schwarz, dot, length
+from theorems.facts.l2 import in_l2, l2_norm
+from theorems.facts.topology import continuous_on, holder
+from theorems.kinds.atoms import Atom, Depth, ShortDirections, atoms, outer_profile
+from theorems.kinds.brownian import PROFILES, REALS, UnitProfile, brownian, norm
+from theorems.kinds.domain import Domain, Point, linear
+from theorems.kinds.variation import InputLaw, atomic_bound, exponent
+from theorems.lemmas.brownian import brownian_is_a_kernel, profile_bounds
+from theorems.lemmas.continuity import continuous_in_l2, holder_is_continuous, moments
+from theorems.lemmas.l2 import l2_square
+from verify import (
+    Claim,
+    Count,
+    Derivation,
+    FiniteSet,
+    NonNegative,
+    Real,
+    Term,
+    between,
+    exists,
+    forall,
+    integral,
+    ladders,
+    lemma,
+    lift,
+    measurable,
+    number,
+    result,
+    sqrt,
+    witness,
+)
+
+
+@lemma("unit-profile-bounds", "A profile of norm at most 1 takes at most a square root")
+def unit_profile_bounds(g: UnitProfile, s: Real, t: Real) -> Claim:
+    return Claim(holds=(abs(g(s) - g(t)) <= sqrt(abs(s - t))) & (abs(g(s)) <= sqrt(abs(s))))
+
+
+@unit_profile_bounds.derivation
+def _(p: Derivation, g: Term, s: Term, t: Term) -> None:
+    p.conclude(profile_bounds(g, s, t))
+
+
+def _bounded(f: Term, l: Term, x: Term, y: Term) -> Term:
+    alpha = exponent(l)
+    return (abs(f(x) - f(y)) <= length(x - y) ** alpha) & (abs(f(x)) <= length(x) ** alpha)
+
+
+@lemma("atom-bounds", "The bounds (442) hold at every depth from 1, and at all points")
+def atom_bounds(Omega: ShortDirections, L: Count, f: Atom, x: AnyPoint, y: AnyPoint) -> Claim:
+    return Claim(holds=_bounded(f, L, x, y))
+
+
+@atom_bounds.derivation
+def _(p: Derivation, Omega: Term, L: Term, f: Term, x: Term, y: Term) -> None:
+    def bounded(l: Term) -> Term:
+        return forall(atoms(Omega, l), lambda u: _bounded(u, l, x, y))
+
+    with p.scope():
+        omega, z = p.fix("omega", Omega), p.fix("z", AnyPoint)
+        short = p.have(abs(dot(omega, z)) <= length(z), cauchy_schwarz(omega, z))
+    with p.scope():
+        u = p.fix("u", atoms(Omega, 1))
+        omega, form = p.obtain("omega", p.have(exists(Omega, lambda w: u == linear(w)), atoms))
+        first = p.have(_bounded(u, number(1), x, y), form, short(omega, x), short(omega, x - y))
+    with p.scope():
+        l, s, t, r = p.fix("l", Count), *(p.fix(name, NonNegative) for name in "str")
+        p.assume((s <= sqrt(t)) & (t <= r ** exponent(l)))
+        halved = p.have((exponent(l) == 2 * exponent(l + 1)) & (exponent(l + 1) > 0))
+        root = p.have(s <= r ** exponent(l + 1), halved)
+    with p.scope():
+        l = p.fix("l", Count)
+        p.assume(bounded(l))
+        u = p.fix("u", atoms(Omega, l + 1))
+        a, g, form = outer_profile(p, Omega, l + 1, u)
+        below = p.have(_bounded(a, l, x, y), form, witness(a))
+        values = p.have((u(x) == g(a(x))) & (u(y) == g(a(y))), form)
+        step = p.have(
+            _bounded(u, l + 1, x, y),
+            [values, below, p.have(PROFILES.ball(1)(g), form), unit_profile_bounds(g, a(x), a(y))],
+            root(l, abs(u(x)), abs(a(x)), length(x)),
+            root(l, abs(u(x) - u(y)), abs(a(x) - a(y)), length(x - y)),
+        )
+    p.conclude(p.induct(bounded, 1, first, step)(L), witness(f))
+
+
+@lemma("atoms-are-continuous", "An atom is continuous, and so square integrable")
+def atom_is_continuous(X: Domain, nu: InputLaw, Omega: ShortDirections, L: Count, f: Atom) -> Claim:
+    return Claim(holds=continuous_on(X, f) & measurable(nu, f) & in_l2(nu, f))
+
+
+@atom_is_continuous.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, f: Term) -> None:
+    smooth = p.have(holder(X, f, 1, exponent(L)), holder, atom_bounds(Omega, L, f))
+    p.conclude(smooth, holder_is_continuous(X, f, 1, exponent(L)), continuous_in_l2(X, nu, f))
+
+
+@result("vbkl.lemma-26", "An atom of depth L is Hölder of order 2^-(L-1), and bounded in L²")
+def atomic_bounds(
+    X: Domain, nu: InputLaw, Omega: ShortDirections, L: Depth, f: Atom, x: Point, y: Point
+) -> Claim:
+    return Claim(
+        holds={
+            "(442), increments": abs(f(x) - f(y)) <= length(x - y) ** exponent(L),
+            "(442), values": abs(f(x)) <= length(x) ** exponent(L),
+            "(443)": in_l2(nu, f) & (l2_norm(nu, f) <= atomic_bound(nu, L)),
+        }
+    )
+
+
+for depth in (2, 3, 4):
+    ends = (Fraction(9),), (Fraction(-7),)
+    atomic_bounds.instance(
+        X=FiniteSet.of(ends),
+        Omega=FiniteSet.of([(Fraction(1),)]),
+        L=depth,
+        f=ladders.holder_extremal(*ends, depth),
+        x=ends[0],
+        y=ends[1],
+    )
+
+
+@lemma("atom-norm", "The bound (443), with no point to choose")
+def atom_norm(X: Domain, nu: InputLaw, Omega: ShortDirections, L: Depth, f: Atom) -> Claim:
+    moment = integral(nu, lambda x: length(x) ** 2 ** -(L - 2))
+    return Claim(
+        holds={
+            "square": l2_norm(nu, f) ** 2 <= moment,
+            "norm": in_l2(nu, f) & between(0, l2_norm(nu, f), atomic_bound(nu, L)),
+        }
+    )
+
+
+@atom_norm.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, f: Term) -> None:
+    beta = 2 ** -(L - 2)
+    moment = integral(nu, lambda x: length(x) ** beta)
+    doubled = p.have((beta == 2 * exponent(L)) & (exponent(L) > 0))
+    with p.scope():
+        x = p.fix("x", Point)
+        value = p.have(abs(f(x)) <= length(x) ** exponent(L), atom_bounds(Omega, L, f, x, x))
+        square = p.have(length(x) ** beta == (length(x) ** exponent(L)) ** 2, doubled)
+        below = p.have(f(x) ** 2 <= length(x) ** beta, value, square)
+    member = p.have(in_l2(nu, f), atom_is_continuous(X, nu, Omega, L, f))
+    known = p.have(moments(X, nu, beta)["integrable"].claim, moments(X, nu, beta))
+    mean = p.have(integral(nu, f**2) <= moment, lift, below, member, in_l2, known)
+    p.conclude(member, mean, known, l2_square(nu, f))
+
+
+@atomic_bounds.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, f: Term, x: Term, y: Term) -> None:
+    k, beta = brownian, 2 ** -(L - 2)
+    with p.scope():
+        g, s, t = p.fix("g", UnitProfile), p.fix("s", Real), p.fix("t", Real)
+        metric = [kernel_metric(REALS, k, s, t), brownian_is_a_kernel]
+        gap = p.have(norm(k(s) - k(t)) == sqrt(abs(s - t)), metric, ref="(444), metric")
+        size = p.have(norm(k(s)) == sqrt(abs(s)), metric, ref="(444), section")
+        bounds = unit_profile_bounds(g, s, t)
+        p.have(abs(g(s) - g(t)) <= norm(k(s) - k(t)), bounds, gap, ref="(444), increments")
+        p.have(abs(g(s)) <= norm(k(s)), bounds, size, ref="(444), values")
+    with p.scope():
+        g, a = p.fix("g", UnitProfile), p.fix("a", PointFunction)
+        bounds = unit_profile_bounds(g, a(x), a(y))
+        p.have(abs(g(a(x)) - g(a(y))) <= sqrt(abs(a(x) - a(y))), bounds, ref="(445), increments")
+        p.have(abs(g(a(x))) <= sqrt(abs(a(x))), bounds, ref="(445), values")
+    moment, known = integral(nu, lambda z: length(z) ** beta), moments(X, nu, beta)
+    p.have(l2_norm(nu, f) ** 2 <= moment, atom_norm(X, nu, Omega, L, f), ref="(446a)")
+    p.have(moment == atomic_bound(nu, L) ** 2, known, ref="(446b)")
+    p.conclude(atom_bounds(Omega, L, f, x, y), atom_norm(X, nu, Omega, L, f)["norm"], known)
