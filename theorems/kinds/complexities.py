@@ -245,3 +245,13 @@ Inputs = Annotated[
         _input_domain,
     ),
 ]
+
+
+def _scaled_atom(draw: Draw, X: Any, L: int, r: Any) -> ladders.Scaled:
+    return draw.choice(AtomBall(tuple(elements(X)), L, r).candidates)
+
+
+InBall = Annotated[
+    Term,
+    Kind("a function in the ball", FUNCTION, lambda f, X, L, r: ball(X, L, r)(f), _scaled_atom),
+]
