@@ -1,0 +1,1 @@
+"""Strategies for proving inequalities between elementary terms. Nothing here is trusted."""

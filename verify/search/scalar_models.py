@@ -1,0 +1,33 @@
+"""Points proposed by z3. It sees exp and its kin only through a few laws, so a model may be wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from verify.logic.smt import Problem
+from verify.logic.terms import Term, Var
+
+
+def model(
+    formulas: Sequence[Term], variables: Sequence[Var], seconds: float, *, pure: bool
+) -> dict[Var, Fraction] | None:
+    """Rational values at or near a solution. `pure` asks for the procedure for real polynomials."""
+    import z3
+
+    problem, context = Problem(formulas, 1, pure=pure), z3.Context()
+    names = {var: problem.name(var) for var in variables}
+    solver = z3.Tactic("qfnra-nlsat", context).solver() if pure else z3.SimpleSolver(context)
+    solver.set("timeout", max(1, int(1000 * seconds)))
+    solver.set("ctrl_c", False)
+    solver.from_string("\n".join(problem.lines))
+    try:
+        if solver.check() != z3.sat:
+            return None
+    except z3.Z3Exception:
+        return None
+    found, values = solver.model(), {}
+    for var, name in names.items():
+        value = found.eval(z3.Real(name, context), model_completion=True)
+        values[var] = (value.approx(30) if z3.is_algebraic_value(value) else value).as_fraction()
+    return values
