@@ -11,25 +11,34 @@ from typing import Annotated, Any
 
 from theorems.facts.euclid import FUNCTION, POINT, PointFunction, PointSet, compact
 from theorems.facts.l2 import in_l2, l2_inner, l2_norm
+from theorems.facts.probability import FewDraws, iid
 from theorems.facts.topology import PointMeasure, borel, continuous_on
 from verify import (
+    REAL,
     Claim,
     Draw,
     Fact,
     FiniteMeasure,
+    Index,
     Kind,
     Real,
+    Symbol,
     Table,
     Term,
+    Undecided,
+    any_of,
     definition,
     exists,
+    fact,
     forall,
     function,
     implies,
     integrable,
     integral,
+    mass,
     measurable,
     measure_on,
+    probability,
     set_of,
     space,
     such_that,
@@ -124,16 +133,80 @@ def integral_exists(nu: PointMeasure, mu: MeasureOnFunctions, c: Real) -> Claim:
     )
 
 
+def continuous_family(nu: Term, X: Term, mu: Term, c: Term) -> dict[str, Term]:
+    return {
+        "a finite Borel measure": compact(X) & (space(nu) == X) & borel(X, nu) & is_finite(nu),
+        "finite": is_finite(mu),
+        "measurable": forall(X, lambda x: measurable(mu, lambda u: u(x))),
+        "continuous": forall(space(mu), lambda u: continuous_on(X, u)),
+        "bounded": forall([space(mu), X], lambda u, x: abs(u(x)) <= c),
+    }
+
+
 @bochner.clause
 def taken_pointwise(nu: PointMeasure, X: PointSet, mu: MeasureOnFunctions, c: Real) -> Claim:
     """By Fubini's theorem: u(x) is measurable in u and continuous in x, so jointly measurable."""
     return Claim(
-        given={
-            "a finite Borel measure": compact(X) & (space(nu) == X) & borel(X, nu) & is_finite(nu),
-            "finite": is_finite(mu),
-            "measurable": forall(X, lambda x: measurable(mu, lambda u: u(x))),
-            "continuous": forall(space(mu), lambda u: continuous_on(X, u)),
-            "bounded": forall([space(mu), X], lambda u, x: abs(u(x)) <= c),
+        given=continuous_family(nu, X, mu, c),
+        holds=is_l2_integral(nu, mu, barycentre(mu))
+        & integrable(mu, lambda u: l2_norm(nu, u) ** 2),
+    )
+
+
+@bochner.clause
+def independent_draws(
+    nu: PointMeasure, X: PointSet, mu: MeasureOnFunctions, c: Real, n: FewDraws, i: Index, j: Index
+) -> Claim:
+    """By Fubini's theorem again: the mean of an inner product of independent vectors."""
+    law, mean = iid(mu, n), barycentre(mu)
+    product = function(law.sort.args[0], lambda u: l2_inner(nu, u[i], u[j]))
+    return Claim(
+        given={**continuous_family(nu, X, mu, c), "a law": probability(mu), "different": i != j},
+        holds=integrable(law, product) & (integral(law, product) == l2_inner(nu, mean, mean)),
+    )
+
+
+def _combine(a: Any, mu: Any, b: Any, rho: Any) -> FiniteMeasure:
+    if not _finitely_supported(mu, rho):
+        raise Undecided("only measures of finite support can be combined")
+    weights: dict[Any, Any] = {}
+    for c, measure in ((a, mu), (b, rho)):
+        for u, weight in zip(measure.points, measure.weights, strict=True):
+            signed = (lambda x, u=u: -u(x)) if c < 0 else u
+            weights[signed] = weights.get(signed, 0) + abs(c) * weight
+    return FiniteMeasure(tuple(weights), tuple(weights.values()))
+
+
+# |a|·μ + |b|·ρ, where a measure with a negative coefficient is first reflected by u ↦ -u.
+combine = Symbol(
+    "combine",
+    (REAL, MEASURE, REAL, MEASURE),
+    MEASURE,
+    _combine,
+    "(#(0)·#1 + #(2)·#3)",
+    r"\left(#(0)\,#1 + #(2)\,#3\right)",
+)
+
+
+@fact(
+    "signed-measures", "Finite signed measures form a vector space, on which integrals are linear"
+)
+def of_a_combination(a: Real, mu: MeasureOnFunctions, b: Real, rho: MeasureOnFunctions) -> Claim:
+    both = combine(a, mu, b, rho)
+
+    def linear_at(x: Term) -> Term:
+        first, second, third = (integrable(m, lambda u: u(x)) for m in (mu, rho, both))
+        value = a * barycentre(mu)(x) + b * barycentre(rho)(x)
+        return implies(first & second, third & (barycentre(both)(x) == value))
+
+    def from_either(u: Term) -> Term:
+        return any_of(*(space(m)(v) for m in (mu, rho) for v in (u, -u)))
+
+    return Claim(
+        given={"finite": is_finite(mu) & is_finite(rho)},
+        holds={
+            "mass": is_finite(both) & (mass(both) == abs(a) * mass(mu) + abs(b) * mass(rho)),
+            "space": forall(space(both), from_either),
+            "linear": forall(POINT, linear_at),
         },
-        holds=is_l2_integral(nu, mu, barycentre(mu)),
     )

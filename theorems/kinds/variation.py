@@ -290,3 +290,12 @@ AtomicBound = Annotated[
         _just_above,
     ),
 ]
+Representative = Annotated[
+    Term,
+    Kind(
+        "a representative of F that obeys (40) and (41)",
+        FUNCTION,
+        lambda G, X, nu, Omega, L, F: holder_representative(X, nu, Omega, L, F, G),
+        lambda _, F: F,
+    ),
+]

@@ -16,6 +16,7 @@ from theorems.lemmas.l2 import l2_bounded
 from verify import (
     Claim,
     Derivation,
+    Min,
     NonNegative,
     Positive,
     Real,
@@ -157,3 +158,35 @@ def _(p: Derivation, X: Term, nu: Term, beta: Term) -> None:
     )
     positive = p.have(integral(nu, power) >= 0, lift, summable)
     p.conclude(inhabited, nonempty, known["radius"], summable, positive)
+
+
+@lemma("continuous-combination", "A linear combination of continuous functions is continuous")
+def continuous_combination(X: Domain, a: Real, f: PointFunction, g: PointFunction) -> Claim:
+    return Claim(
+        given={"continuous": continuous_on(X, f) & continuous_on(X, g)},
+        holds=continuous_on(X, a * f + g),
+    )
+
+
+@continuous_combination.derivation
+def _(p: Derivation, X: Term, a: Term, f: Term, g: Term) -> None:
+    def near(h: Term, x: Term, epsilon: Term) -> Term:
+        return for_some_radius(lambda d: stays_within(X, h, x, d, epsilon))
+
+    h = a * f + g
+    with p.scope():
+        x, epsilon = p.fix("x", Point), p.fix("epsilon", Positive)
+        share = epsilon / (abs(a) + 1)
+        split = p.have((share > 0) & (abs(a) * share + share == epsilon))
+        reasons = [continuous_on, split, witness(x), witness(share)]
+        r, for_f = p.obtain("r", p.have(near(f, x, share), reasons))
+        s, for_g = p.obtain("s", p.have(near(g, x, share), reasons))
+        with p.scope():
+            y = p.fix("y", Point)
+            p.assume(length(x - y) <= Min(r, s))
+            first = p.have(abs(f(x) - f(y)) <= share, for_f, witness(y))
+            scaled = p.have(abs(a * f(x) - a * f(y)) <= abs(a) * share, first)
+            close = p.have(abs(h(x) - h(y)) <= epsilon, scaled, for_g, split, witness(y))
+        both = p.have(stays_within(X, h, x, Min(r, s), epsilon), close)
+        at_x = p.have(near(h, x, epsilon), both, for_f, for_g, witness(Min(r, s)))
+    p.conclude(continuous_on, at_x)

@@ -277,3 +277,20 @@ def _(p: Derivation, nu: Term, f: Term) -> None:
     zero = function(ANY, lambda _: 0)
     member = p.have(in_l2(nu, zero), l2_expansion(nu, zero, 0, f, 0, f)["member"])
     p.conclude(member, same_in_l2, p.have(f - zero == f), signs(p, l2_norm(nu, f)))
+
+
+@lemma("l2-pointwise", "Functions that agree at every point are equal in L²")
+def l2_pointwise(nu: Measure, f: Function, g: Function) -> Claim:
+    return Claim(
+        given={"in L²": in_l2(nu, f), "agree": forall(space(nu), lambda x: f(x) == g(x))},
+        holds=same_in_l2(nu, f, g) & same_in_l2(nu, g, f),
+    )
+
+
+@l2_pointwise.derivation
+def _(p: Derivation, nu: Term, f: Term, g: Term) -> None:
+    p.conclude(
+        p.have(in_l2(nu, g), l2_expansion(nu, g, 1, f, 0, f)["member"]),
+        [l2_triangle(nu, gap, 0, f, 0, f) for gap in (f - g, g - f)],
+        same_in_l2,
+    )

@@ -7,7 +7,7 @@ from theorems.facts.euclid import AnyPoint, PointFunction, cauchy_schwarz, dot, 
 from theorems.facts.l2 import in_l2, l2_norm
 from theorems.facts.topology import continuous_on, holder
 from theorems.kinds.atoms import Atom, Depth, ShortDirections, atoms, outer_profile
-from theorems.kinds.brownian import PROFILES, REALS, UnitProfile, brownian, norm
+from theorems.kinds.brownian import PROFILES, REALS, UnitProfile, brownian, compose, norm
 from theorems.kinds.domain import Domain, Point, linear
 from theorems.kinds.variation import InputLaw, atomic_bound, exponent
 from theorems.lemmas.brownian import brownian_is_a_kernel, profile_bounds
@@ -87,6 +87,16 @@ def _(p: Derivation, Omega: Term, L: Term, f: Term, x: Term, y: Term) -> None:
             root(l, abs(u(x) - u(y)), abs(a(x) - a(y)), length(x - y)),
         )
     p.conclude(p.induct(bounded, 1, first, step)(L), witness(f))
+
+
+@lemma("next-atom", "A unit profile of an atom is an atom of the next depth")
+def next_atom(Omega: ShortDirections, L: Count, f: Atom, g: UnitProfile) -> Claim:
+    return Claim(holds=atoms(Omega, L + 1)(compose(g, f)))
+
+
+@next_atom.derivation
+def _(p: Derivation, f: Term, g: Term) -> None:
+    p.conclude(atoms, witness(f, g))
 
 
 @lemma("atoms-are-continuous", "An atom is continuous, and so square integrable")

@@ -19,7 +19,6 @@ from verify import (
     result,
     sqrt,
     sup_is_above,
-    sup_is_least,
 )
 
 
@@ -127,9 +126,6 @@ def _(p: Derivation, A: Term, m: Term, g: Term, s: Term) -> None:
     with p.scope():
         t = p.fix("t", OnGrid)
         each = p.have(error(t) <= sqrt(A / (2 * m)) * norm(g), error_at_a_point(A, m, g, t))
-    bounded = p.have(
-        bounded_above(interval(-A, A), error),
-        sup_is_least(interval(-A, A), error, sqrt(A / (2 * m)) * norm(g)),
-        each,
-    )
+    small = uniform_error(g, A, m) <= sqrt(A / (2 * m)) * norm(g)
+    bounded = p.have(small & bounded_above(interval(-A, A), error), lift, each)
     p.conclude(bounded, sup_is_above(interval(-A, A), error, s))

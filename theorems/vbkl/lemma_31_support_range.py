@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import Annotated
 
 from theorems.facts.euclid import cauchy_schwarz, dot, length
+from theorems.kinds.approximants import reach
 from theorems.kinds.atoms import Atom, Depth, ShortDirections
 from theorems.kinds.domain import Domain, Point
 from theorems.kinds.variation import radius
@@ -12,11 +13,6 @@ from theorems.vbkl.lemma_26_atom_bounds import atom_bounds
 from verify import Claim, Derivation, FiniteSet, Term, between, ladders, result, using
 
 Support = Annotated[Atom, using(L=lambda L: L - 1)]
-
-
-def reach(X: Term, L: Term) -> Term:
-    """A_0, (62)."""
-    return radius(X) ** 2 ** -(L - 2)
 
 
 @result("vbkl.lemma-31", "An atom of depth L - 1 maps X into [-A_0, A_0]")

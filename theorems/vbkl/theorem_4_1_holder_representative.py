@@ -1,18 +1,51 @@
 """Theorem 4, part 1: the variation complexity controls increments and values."""
 
-from theorems.facts.euclid import FUNCTION
-from theorems.facts.topology import continuous_on, support_of
+from theorems.facts.euclid import FUNCTION, length
+from theorems.facts.l2 import in_l2, l2_norm, same_in_l2
+from theorems.facts.signed import MEASURE, barycentre, is_l2_integral
+from theorems.facts.topology import (
+    agree_on_the_support,
+    continuous_on,
+    holder,
+    on_a_compact_set,
+    support_of,
+)
 from theorems.kinds.atoms import Depth, Directions
-from theorems.kinds.domain import Domain
+from theorems.kinds.domain import Domain, Point
 from theorems.kinds.variation import (
     READING,
     InputLaw,
     Variation,
     controlled_by,
+    exponent,
     holder_representative,
+    radius,
+    representations,
+    representing,
     variation_complexity,
 )
-from verify import Claim, exists, implies, result
+from theorems.lemmas.continuity import continuous_in_l2, holder_is_continuous, within_the_radius
+from theorems.lemmas.l2 import l2_bounded, l2_triangle
+from theorems.lemmas.limits import close_term, equicontinuity, limit_bound
+from theorems.lemmas.variation import barycentre_bounds, borel_class, near_optimal, represented_by
+from verify import (
+    INT,
+    Claim,
+    Count,
+    Derivation,
+    NonNegative,
+    Positive,
+    Term,
+    between,
+    exists,
+    function,
+    implies,
+    mass,
+    measurable,
+    result,
+    some,
+    such_that,
+)
 
 
 @result(
@@ -20,7 +53,7 @@ from verify import Claim, exists, implies, result
     "A function of the variation space has a Hölder representative, bounded by its complexity",
     reading=[
         *READING,
-        "The second part follows from the first. It is stated because a single point can refute it.",
+        "The second part follows from the first. It is stated because one point could refute it.",
     ],
 )
 def has_a_holder_representative(
@@ -33,3 +66,119 @@ def has_a_holder_representative(
             "on the support": implies(continuous_on(X, F), controlled_by(support_of(nu), F, C, L)),
         }
     )
+
+
+@has_a_holder_representative.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term) -> None:
+    setting, alpha = (X, nu, Omega, L), exponent(L)
+    C = p.let("C", variation_complexity(*setting, F))
+    basic = p.have(in_l2(nu, F) & (C >= 0), near_optimal(*setting, F, 1)["exists"])
+
+    with p.scope():
+        m = p.fix("mu", representations(*setting, F))
+        meaning = p.have(borel_class(X, Omega, L)(m) & is_l2_integral(nu, m, F), representing)
+
+    def nearly_best(n: Term) -> Term:
+        S = representations(*setting, F)
+        return such_that(MEASURE, lambda mu: S(mu) & (mass(mu) <= C + 1 / n))
+
+    mu = function(INT, lambda n: some(nearly_best(n)))
+    f = p.let("F", function(INT, lambda n: barycentre(mu[n])))
+    with p.scope():
+        n = p.fix("n", Count)
+        size = mass(p.let("mu[n]", mu[n]))
+        found = p.have(
+            exists(MEASURE, lambda m: nearly_best(n)(m)),
+            near_optimal(*setting, F, 1 / n)["near"],
+            ref="(74)",
+        )
+        chosen = p.have(
+            borel_class(X, Omega, L)(mu[n]) & is_l2_integral(nu, mu[n], F), found, meaning(mu[n])
+        )
+        known = barycentre_bounds(*setting, mu[n])
+        light = p.have(between(0, size, C + 1 / n) & (1 / n <= 1), found, known["measure"], chosen)
+        same = p.have(
+            same_in_l2(nu, f[n], F), represented_by(*setting, mu[n], F)["pointwise"], chosen
+        )
+        x, y = p.fix("x", Point), p.fix("y", Point)
+        gap, reach = length(x - y) ** alpha, length(x) ** alpha
+        bounds = [known["bounds"], chosen]
+        increment = p.have(abs(f[n](x) - f[n](y)) <= gap * size, bounds, holder, ref="(76a)")
+        value = p.have(abs(f[n](x)) <= reach * size, bounds, ref="(76b)")
+        with p.scope():
+            a, r, s, c = (p.fix(name, NonNegative) for name in "arsc")
+            p.assume((a <= r * s) & (s <= c + 1 / n))
+            relaxed = p.have((a <= c * r + r / n) & (a <= (c + 1) * r), p.have(1 / n <= 1))
+        increments = p.have(
+            (abs(f[n](x) - f[n](y)) <= C * gap + gap / n)
+            & (abs(f[n](x) - f[n](y)) <= (C + 1) * gap),
+            [relaxed(abs(f[n](x) - f[n](y)), gap, size, C), increment, light, basic],
+        )
+        values = p.have(
+            (abs(f[n](x)) <= C * reach + reach / n) & (abs(f[n](x)) <= (C + 1) * reach),
+            [relaxed(abs(f[n](x)), reach, size, C), value, light, basic],
+        )
+    with p.scope():
+        n, x = p.fix("n", Count), p.fix("x", Point)
+        inside = p.have(length(x) ** alpha <= radius(X) ** alpha, within_the_radius(X)["radius"])
+        top = (C + 1) * radius(X) ** alpha
+        bounded = p.have(abs(f[n](x)) <= top, values(n, x, x), inside, basic)
+    family = [bounded, equicontinuity(p, X, f, C + 1, alpha, increments)]
+    G, limit = p.obtain("G", on_a_compact_set(X, f, top), family)
+
+    with p.scope():
+        x, y = p.fix("x", Point), p.fix("y", Point)
+        gap, reach = length(x - y) ** alpha, length(x) ** alpha
+        increment = p.have(
+            abs(G(x) - G(y)) <= C * gap,
+            [limit_bound(X, f, G, x, y, 1, C * gap, gap), limit, increments(x=x, y=y)],
+            ref="(77a)",
+        )
+        value = p.have(
+            abs(G(x)) <= C * reach,
+            [limit_bound(X, f, G, x, x, 0, C * reach, reach), limit, values(x=x, y=x)],
+            ref="(77b)",
+        )
+    smooth = p.have(holder(X, G, C, alpha), holder, increment)
+    continuous = p.have(continuous_on(X, G), holder_is_continuous(X, G, C, alpha), smooth)
+    member = p.have(measurable(nu, G) & in_l2(nu, G), continuous_in_l2(X, nu, G), continuous)
+    with p.scope():
+        epsilon = p.fix("epsilon", Positive)
+        n, close = p.obtain("n", close_term(X, f, G, epsilon, 1), limit)
+        first, second = f[n] - G, f[n] - F
+        null = p.have(in_l2(nu, f[n]) & (l2_norm(nu, second) == 0), same(n), close, same_in_l2)
+        small = p.have(
+            in_l2(nu, first) & (l2_norm(nu, first) <= epsilon),
+            [
+                l2_bounded(nu, first, epsilon),
+                close,
+                member,
+                p.have(measurable(nu, f[n]), null, in_l2),
+            ],
+        )
+        rest = p.have(in_l2(nu, second), l2_triangle(nu, second, 1, f[n], -1, F), null, basic)
+        near = p.have(
+            between(0, l2_norm(nu, F - G), epsilon),
+            [l2_triangle(nu, F - G, 1, first, -1, second), small, null, rest],
+        )
+    equal = p.have(
+        same_in_l2(nu, F, G), same_in_l2, near(1), near(l2_norm(nu, F - G) / 2), member, basic
+    )
+    controlled = p.have(controlled_by(X, G, C, L), smooth, value)
+    witnessed = p.have(
+        holder_representative(*setting, F, G), holder_representative, equal, controlled
+    )
+
+    with p.scope():
+        p.assume(continuous_on(X, F))
+        x, y = p.fix("x", support_of(nu)), p.fix("y", support_of(nu))
+        inside = p.have(X(x) & X(y), support_of)
+        agree = p.have(
+            (F(x) == G(x)) & (F(y) == G(y)), agree_on_the_support(nu, X, F, G), continuous, equal
+        )
+        inherited = p.have(
+            (abs(F(x) - F(y)) <= C * length(x - y) ** alpha)
+            & (abs(F(x)) <= C * length(x) ** alpha),
+            [inside, agree, increment(x, y), value(x, y)],
+        )
+    p.conclude(witnessed, inherited, holder)

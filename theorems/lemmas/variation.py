@@ -1,0 +1,346 @@
+"""Signed measures on atoms: their barycentres, their integrals in L², and the least mass."""
+
+from theorems.facts.euclid import FUNCTION, PointFunction, length
+from theorems.facts.l2 import in_l2, l2_norm, same_in_l2
+from theorems.facts.signed import (
+    MEASURE,
+    MeasureOnFunctions,
+    barycentre,
+    continuous_family,
+    is_finite,
+    is_l2_integral,
+    measurable_in_l2,
+    signed_measures,
+    signed_on,
+    taken_pointwise,
+)
+from theorems.facts.topology import PointMeasure, continuous_on, holder
+from theorems.kinds.atoms import Atom, Depth, Directions, atoms, outer_profile
+from theorems.kinds.brownian import PROFILES, compose
+from theorems.kinds.domain import Domain, Point
+from theorems.kinds.variation import (
+    Candidate,
+    InputLaw,
+    MeasureClass,
+    SignedMeasure,
+    Variation,
+    controlled_by,
+    exponent,
+    gauge,
+    in_hull,
+    radius,
+    representations,
+    representing,
+    variation_complexity,
+    variation_space,
+)
+from theorems.lemmas.continuity import holder_is_continuous, moments, within_the_radius
+from theorems.lemmas.l2 import l2_alike, l2_separated
+from theorems.vbkl.lemma_26_atom_bounds import atom_bounds, atom_is_continuous, next_atom
+from verify import (
+    Claim,
+    Derivation,
+    Positive,
+    Real,
+    Term,
+    all_of,
+    bounded_below,
+    dominated,
+    exists,
+    forall,
+    function,
+    implies,
+    inf_is_below,
+    inf_is_greatest,
+    integrable,
+    lemma,
+    mass,
+    measurable,
+    nonempty,
+    space,
+    witness,
+)
+
+
+@lemma("atoms-are-symmetric", "From depth 2, the negative of an atom is an atom")
+def negative_atom(Omega: Directions, L: Depth, f: Atom, h: PointFunction) -> Claim:
+    return Claim(holds=atoms(Omega, L)(-f) & implies(f == -h, atoms(Omega, L)(h)))
+
+
+@negative_atom.derivation
+def _(p: Derivation, Omega: Term, L: Term, f: Term, h: Term) -> None:
+    a, g, form = outer_profile(p, Omega, L, f)
+    opposite = -1 * g
+    unit = p.have(PROFILES.ball(1)(opposite), form)
+    same = p.have(-f == compose(opposite, a), form)
+    member = p.have(atoms(Omega, L)(-f), next_atom(Omega, L - 1, a, opposite), same, unit, form)
+    p.conclude(member, p.have(implies(f == -h, h == -f)))
+
+
+@lemma("signed-atoms", "A signed measure on atoms is carried by atoms")
+def carried_by_atoms(Omega: Directions, L: Depth, mu: MeasureOnFunctions) -> Claim:
+    U = atoms(Omega, L)
+    carried = is_finite(mu) & (mass(mu) >= 0) & forall(space(mu), lambda u: U(u))
+    return Claim(holds=implies(signed_on(U, mu), carried))
+
+
+@carried_by_atoms.derivation
+def _(p: Derivation, Omega: Term, L: Term, mu: Term) -> None:
+    with p.scope():
+        u = p.fix("u", FUNCTION)
+        either = p.have(
+            implies(atoms(Omega, L)(-u), atoms(Omega, L)(u)), negative_atom(Omega, L, -u, u)
+        )
+    p.conclude(signed_on, either)
+
+
+@lemma("barycentre", "The barycentre obeys the bounds of the atoms, and is the integral in L²")
+def barycentre_bounds(
+    X: Domain, nu: InputLaw, Omega: Directions, L: Depth, mu: SignedMeasure
+) -> Claim:
+    F = barycentre(mu)
+    return Claim(
+        holds={
+            "measure": signed_on(atoms(Omega, L), mu) & is_finite(mu) & (mass(mu) >= 0),
+            "atoms": forall(space(mu), lambda u: atoms(Omega, L)(u)),
+            "integrable": forall(X, lambda x: integrable(mu, lambda u: u(x))),
+            "bounds": controlled_by(X, F, mass(mu), L),
+            "continuous": continuous_on(X, F),
+            "integral": is_l2_integral(nu, mu, F) & measurable_in_l2(nu, mu),
+            "second moment": integrable(mu, lambda u: l2_norm(nu, u) ** 2),
+            "family": all_of(*continuous_family(nu, X, mu, radius(X) ** exponent(L)).values()),
+        }
+    )
+
+
+@barycentre_bounds.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, mu: Term) -> None:
+    F, alpha, U = barycentre(mu), exponent(L), atoms(Omega, L)
+    signed = p.have(signed_on(U, mu), signed_measures)
+    finite = p.have(is_finite(mu) & (mass(mu) >= 0), signed, signed_on)
+    carried = p.have(forall(space(mu), lambda u: U(u)), signed, carried_by_atoms(Omega, L, mu))
+    with p.scope():
+        x, y, u = p.fix("x", Point), p.fix("y", Point), p.fix("u", space(mu))
+        bounds = atom_bounds(Omega, L, u, x, y)
+        each = p.have(bounds.claim, bounds, carried)
+        uniform = p.have(abs(u(x)) <= radius(X) ** alpha, each, within_the_radius(X)["radius"])
+    with p.scope():
+        x = p.fix("x", Point)
+        borel = p.have(measurable(mu, lambda u: u(x)), signed_measures)
+        value = p.have(
+            integrable(mu, lambda u: u(x)) & (abs(F(x)) <= mass(mu) * length(x) ** alpha),
+            dominated(mu, lambda u: u(x), lambda _: length(x) ** alpha),
+            [each(x, x), borel, finite],
+        )
+    with p.scope():
+        x, y = p.fix("x", Point), p.fix("y", Point)
+        increment = p.have(
+            abs(F(x) - F(y)) <= mass(mu) * length(x - y) ** alpha,
+            dominated(mu, lambda u: u(x) - u(y), lambda _: length(x - y) ** alpha),
+            [each(x, y), value(x), value(y), finite],
+        )
+    smooth = p.have(holder(X, F, mass(mu), alpha), holder, increment)
+    with p.scope():
+        u = p.fix("u", space(mu))
+        continuous = p.have(continuous_on(X, u), atom_is_continuous(X, nu, Omega, L, u), carried)
+    with p.scope():
+        u, x = p.fix("u", space(mu)), p.fix("x", Point)
+        bounded = p.have(abs(u(x)) <= radius(X) ** alpha, uniform(x, x, u))
+    is_integral = p.have(
+        is_l2_integral(nu, mu, F) & integrable(mu, lambda u: l2_norm(nu, u) ** 2),
+        taken_pointwise(nu, X, mu, radius(X) ** alpha),
+        [finite, borel, continuous, bounded],
+        moments(X, nu, 1)["inhabited"],
+    )
+    p.conclude(
+        [signed, finite, carried, value, smooth, is_integral, borel, continuous, bounded],
+        p.have(continuous_on(X, F), holder_is_continuous(X, F, mass(mu), alpha), smooth),
+        p.have(measurable_in_l2(nu, mu), measurable_in_l2, is_l2_integral, is_integral),
+    )
+
+
+@lemma("one-l2-integral", "A measure represents just one element of L²")
+def same_integral(
+    nu: PointMeasure, mu: MeasureOnFunctions, F: PointFunction, G: PointFunction
+) -> Claim:
+    return Claim(
+        holds=implies(is_l2_integral(nu, mu, F), is_l2_integral(nu, mu, G) == same_in_l2(nu, F, G))
+    )
+
+
+@same_integral.derivation
+def _(p: Derivation, nu: Term, mu: Term, F: Term, G: Term) -> None:
+    with p.scope():
+        p.assume(is_l2_integral(nu, mu, F) & is_l2_integral(nu, mu, G))
+        unique = p.have(
+            same_in_l2(nu, F, G), is_l2_integral, l2_separated(nu, F, G), witness(F - G)
+        )
+    with p.scope():
+        p.assume(is_l2_integral(nu, mu, F) & same_in_l2(nu, F, G))
+        shared = p.have(is_l2_integral(nu, mu, G), is_l2_integral, l2_alike(nu, F, G), same_in_l2)
+    p.conclude(unique, shared)
+
+
+@lemma("least-mass", "The infimum of the masses is non-negative, and is nearly attained")
+def least_mass(
+    X: Domain,
+    nu: InputLaw,
+    Omega: Directions,
+    L: Depth,
+    M: MeasureClass,
+    F: Candidate,
+    epsilon: Positive,
+) -> Claim:
+    S, C = representing(nu, M, F), gauge(nu, M, F)
+    return Claim(
+        given={"represented": in_hull(nu, M, F)},
+        holds={
+            "exists": in_l2(nu, F) & nonempty(S) & bounded_below(S, mass) & (C >= 0),
+            "below": forall(S, lambda mu: C <= mass(mu)),
+            "near": exists(S, lambda mu: mass(mu) <= C + epsilon),
+        },
+    )
+
+
+@least_mass.derivation
+def _(p: Derivation, nu: Term, M: Term, F: Term, epsilon: Term) -> None:
+    S, C = representing(nu, M, F), gauge(nu, M, F)
+    masses = function(MEASURE, mass)
+    with p.scope():
+        mu = p.fix("mu", S)
+        member = p.have(M(mu) & is_l2_integral(nu, mu, F), representing)
+        positive = p.have((mass(mu) >= 0) & in_l2(nu, F), member, signed_on, is_l2_integral)
+    inhabited = p.have(nonempty(S), nonempty)
+    least = p.have(
+        bounded_below(S, masses) & (C >= 0), inf_is_greatest(S, masses, 0), positive, inhabited
+    )
+    p.conclude(
+        [p.have(in_l2(nu, F), positive), inhabited, least],
+        p.have(forall(S, lambda mu: C <= mass(mu)), inf_is_below(S, masses), least),
+        p.have(
+            exists(S, lambda mu: mass(mu) <= C + epsilon),
+            inf_is_greatest(S, masses, C + epsilon),
+            inhabited,
+        ),
+    )
+
+
+@lemma("bound-by-least-mass", "A bound by the mass of each representation is one by their infimum")
+def by_least_mass(
+    X: Domain,
+    nu: InputLaw,
+    Omega: Directions,
+    L: Depth,
+    M: MeasureClass,
+    F: Candidate,
+    a: Real,
+    b: Real,
+) -> Claim:
+    each = forall(representing(nu, M, F), lambda mu: a <= b * mass(mu))
+    return Claim(
+        given={"represented": in_hull(nu, M, F), "each": each}, holds=a <= b * gauge(nu, M, F)
+    )
+
+
+@by_least_mass.derivation
+def _(
+    p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, M: Term, F: Term, a: Term, b: Term
+) -> None:
+    C = gauge(nu, M, F)
+    with p.scope():
+        epsilon = p.fix("epsilon", Positive)
+        least = least_mass(X, nu, Omega, L, M, F, epsilon)
+        mu, near = p.obtain("mu", least["near"])
+        known = p.have(
+            (a <= b * mass(mu)) & (C <= mass(mu)) & (mass(mu) <= C + epsilon), near, least["below"]
+        )
+        nearly = p.have(a <= b * C + abs(b) * epsilon, known)
+    with p.scope():
+        c = p.fix("c", Real)
+        p.assume(a > b * c)
+        share = (a - b * c) / (abs(b) + 1)
+        small = p.have((share > 0) & (a > b * c + abs(b) * share))
+    p.conclude(small(C), nearly((a - b * C) / (abs(b) + 1)))
+
+
+def borel_class(X: Term, Omega: Term, L: Term) -> Term:
+    return signed_measures(X, atoms(Omega, L))
+
+
+@lemma("borel-class", "The variation space is the hull of the Borel measures, which are admissible")
+def borel_is_admissible(
+    X: Domain, nu: InputLaw, Omega: Directions, L: Depth, F: Variation
+) -> Claim:
+    M = borel_class(X, Omega, L)
+    return Claim(
+        holds={
+            "class": forall(
+                M, lambda mu: signed_on(atoms(Omega, L), mu) & measurable_in_l2(nu, mu)
+            ),
+            "hull": in_hull(nu, M, F),
+            "gauge": variation_complexity(X, nu, Omega, L, F) == gauge(nu, M, F),
+        }
+    )
+
+
+@borel_is_admissible.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term) -> None:
+    with p.scope():
+        mu = p.fix("mu", SignedMeasure)
+        known = barycentre_bounds(X, nu, Omega, L, mu)
+        admissible = p.have(
+            signed_on(atoms(Omega, L), mu) & measurable_in_l2(nu, mu),
+            known["measure"],
+            known["integral"],
+        )
+    p.conclude(admissible, variation_space, variation_complexity)
+
+
+@lemma("variation-complexity", "The variation complexity is non-negative, and is nearly attained")
+def near_optimal(
+    X: Domain, nu: InputLaw, Omega: Directions, L: Depth, F: Variation, epsilon: Positive
+) -> Claim:
+    S, C = representations(X, nu, Omega, L, F), variation_complexity(X, nu, Omega, L, F)
+    return Claim(
+        holds={
+            "exists": in_l2(nu, F) & (C >= 0),
+            "below": forall(S, lambda mu: C <= mass(mu)),
+            "near": exists(S, lambda mu: mass(mu) <= C + epsilon),
+        }
+    )
+
+
+@near_optimal.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term, epsilon: Term) -> None:
+    p.conclude(
+        borel_is_admissible(X, nu, Omega, L, F),
+        least_mass(X, nu, Omega, L, borel_class(X, Omega, L), F, epsilon),
+    )
+
+
+@lemma("represented", "What equals a barycentre in L² is in the space, at no more than its mass")
+def represented_by(
+    X: Domain, nu: InputLaw, Omega: Directions, L: Depth, mu: SignedMeasure, F: PointFunction
+) -> Claim:
+    C = variation_complexity(X, nu, Omega, L, F)
+    member = variation_space(X, nu, Omega, L)(F) & (C <= mass(mu))
+    return Claim(
+        holds={
+            "pointwise": is_l2_integral(nu, mu, F) == same_in_l2(nu, barycentre(mu), F),
+            "member": implies(is_l2_integral(nu, mu, F), member),
+        }
+    )
+
+
+@represented_by.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, mu: Term, F: Term) -> None:
+    with p.scope():
+        p.assume(is_l2_integral(nu, mu, F))
+        one = p.have(representations(X, nu, Omega, L, F)(mu), representing)
+        member = p.have(variation_space(X, nu, Omega, L)(F), variation_space, one)
+        below = p.have(
+            variation_complexity(X, nu, Omega, L, F) <= mass(mu),
+            [near_optimal(X, nu, Omega, L, F, 1)["below"], member, one],
+        )
+    pointwise = barycentre_bounds(X, nu, Omega, L, mu)["integral"]
+    p.conclude(member, below, pointwise, same_integral(nu, mu, barycentre(mu), F))

@@ -1,0 +1,134 @@
+"""Lemma 15: each finite signed measure on the atoms has an integral in L²."""
+
+from theorems.facts.euclid import FUNCTION
+from theorems.facts.l2 import in_l2, l2_inner, l2_norm, same_in_l2
+from theorems.facts.signed import integral_exists, is_finite, is_l2_integral, measurable_in_l2
+from theorems.kinds.atoms import Depth, Directions
+from theorems.kinds.domain import Domain
+from theorems.kinds.variation import (
+    READING,
+    AtomicBound,
+    Candidate,
+    InClass,
+    InputLaw,
+    MeasureClass,
+    bounds_the_atoms,
+    gauge,
+    in_hull,
+    representing,
+)
+from theorems.lemmas.l2 import l2_alike, l2_cauchy_schwarz, l2_square
+from theorems.lemmas.variation import carried_by_atoms, least_mass, same_integral
+from verify import (
+    Claim,
+    Derivation,
+    Known,
+    Term,
+    bounded_below,
+    dominated,
+    exists,
+    forall,
+    function,
+    implies,
+    integrable,
+    integral,
+    lift,
+    mass,
+    measurable,
+    nonempty,
+    result,
+    space,
+    witness,
+)
+
+ANY_ALGEBRA = [
+    *READING,
+    "M stands for the finite signed measures of whichever σ-algebra is chosen on U_L. Only weak "
+    "measurability of the inclusion is asked, which strong measurability implies.",
+]
+
+
+@result(
+    "vbkl.lemma-15",
+    "A signed measure on the atoms has an integral in L², bounded by its total variation",
+    reading=ANY_ALGEBRA,
+)
+def well_defined(
+    X: Domain,
+    nu: InputLaw,
+    Omega: Directions,
+    L: Depth,
+    R: AtomicBound,
+    M: MeasureClass,
+    mu: InClass,
+    F: Candidate,
+) -> Claim:
+    S = representing(nu, M, F)
+    one_element = forall(
+        FUNCTION, lambda G: implies(is_l2_integral(nu, mu, G), same_in_l2(nu, F, G))
+    )
+    return Claim(
+        holds={
+            "(185) exists": exists(FUNCTION, lambda G: is_l2_integral(nu, mu, G)),
+            "(185) is unique": implies(is_l2_integral(nu, mu, F), one_element),
+            "(186)": implies(is_l2_integral(nu, mu, F), l2_norm(nu, F) <= R * mass(mu)),
+            "the space": implies(in_hull(nu, M, F), in_l2(nu, F)),
+            "the complexity": implies(
+                in_hull(nu, M, F), nonempty(S) & bounded_below(S, mass) & (gauge(nu, M, F) >= 0)
+            ),
+        }
+    )
+
+
+def _norm_inequality(p: Derivation, nu: Term, mu: Term, F: Term, h: Term, *by: Known) -> Known:
+    """‖F‖ ≤ ∫ h, from an integrable h that is at least ‖u‖: test the integral against F."""
+    size, against = l2_norm(nu, F), function(FUNCTION, lambda u: l2_inner(nu, u, F))
+    tested = p.have(
+        in_l2(nu, F) & integrable(mu, against) & (l2_inner(nu, F, F) == integral(mu, against)),
+        is_l2_integral,
+        witness(F),
+    )
+    square = p.have((size >= 0) & (size**2 == integral(mu, against)), l2_square(nu, F), tested)
+    with p.scope():
+        u = p.fix("u", space(mu))
+        known = p.have(in_l2(nu, u) & (l2_norm(nu, u) <= h(u)) & (h(u) >= 0), by, l2_square(nu, u))
+        each = p.have(against(u) <= size * h(u), l2_cauchy_schwarz(nu, u, F), known, tested, square)
+    summable = p.have(integrable(mu, h), by)
+    mean = p.have(integral(mu, against) <= size * integral(mu, h), lift, each, tested, summable)
+    positive = p.have(integral(mu, h) >= integral(mu, lambda _: 0), lift, known, summable)
+    return p.have(size <= integral(mu, h), square, mean, positive)
+
+
+@well_defined.derivation
+def _(
+    p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, R: Term, M: Term, mu: Term, F: Term
+) -> None:
+    norms, carried = function(FUNCTION, lambda u: l2_norm(nu, u)), carried_by_atoms(Omega, L, mu)
+    finite = p.have(is_finite(mu) & measurable_in_l2(nu, mu), carried, witness(mu))
+    bounded = p.have(
+        forall(space(mu), lambda u: in_l2(nu, u) & (norms(u) <= R)), carried, bounds_the_atoms
+    )
+    with p.scope():
+        p.assume(is_l2_integral(nu, mu, F))
+        small = _norm_inequality(p, nu, mu, F, function(FUNCTION, lambda _: R), bounded, finite)
+        bound = p.have(l2_norm(nu, F) <= R * mass(mu), small, finite)
+
+    with p.scope():
+        p.assume(measurable(mu, norms))  # as strong measurability gives
+        mean = p.have(
+            integrable(mu, norms) & (integral(mu, norms) <= R * mass(mu)),
+            [dominated(mu, norms, lambda _: R), bounded, finite, l2_norm],
+            ref="(187)",
+        )
+        p.assume(is_l2_integral(nu, mu, F))
+        G = p.fix("G", Candidate)
+        p.assume(is_l2_integral(nu, mu, G))
+        alike = [same_integral(nu, mu, F, G), l2_alike(nu, F, G, F)["norm"]]
+        p.have(l2_norm(nu, F) == l2_norm(nu, G), alike, ref="(188a)")
+        bochner = _norm_inequality(p, nu, mu, F, norms, bounded, mean)
+        p.have(l2_norm(nu, F) <= integral(mu, norms), bochner, ref="(188b)")
+        p.have(integral(mu, norms) <= R * mass(mu), mean, ref="(188c)")
+    p.conclude(
+        p.have(integral_exists(nu, mu, R).claim, integral_exists(nu, mu, R), finite, bounded),
+        [same_integral(nu, mu, F), bound, least_mass(X, nu, Omega, L, M, F, 1)["exists"]],
+    )

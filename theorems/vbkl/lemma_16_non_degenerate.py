@@ -1,0 +1,81 @@
+"""Lemma 16: the variation complexity dominates the norm of L²."""
+
+from theorems.facts.l2 import in_l2, l2_norm, same_in_l2
+from theorems.kinds.atoms import Depth, Directions, atoms
+from theorems.kinds.domain import Domain
+from theorems.kinds.variation import (
+    ZERO,
+    AtomicBound,
+    Candidate,
+    InputLaw,
+    MeasureClass,
+    Variation,
+    atomic_bound,
+    bounds_the_atoms,
+    gauge,
+    in_hull,
+    representing,
+    variation_complexity,
+)
+from theorems.lemmas.continuity import moments
+from theorems.lemmas.l2 import l2_null
+from theorems.lemmas.variation import borel_class, borel_is_admissible, by_least_mass, least_mass
+from theorems.vbkl.lemma_15_well_defined import ANY_ALGEBRA, well_defined
+from theorems.vbkl.lemma_26_atom_bounds import atom_norm
+from verify import Claim, Derivation, Term, implies, lemma, mass, result
+
+
+@result("vbkl.lemma-16", "Only 0 has variation complexity 0", reading=ANY_ALGEBRA)
+def non_degenerate(
+    X: Domain,
+    nu: InputLaw,
+    Omega: Directions,
+    L: Depth,
+    R: AtomicBound,
+    M: MeasureClass,
+    F: Candidate,
+) -> Claim:
+    C = gauge(nu, M, F)
+    return Claim(
+        given={"in the space": in_hull(nu, M, F)},
+        holds={"(190)": l2_norm(nu, F) <= R * C, "(191)": implies(C == 0, same_in_l2(nu, F, ZERO))},
+    )
+
+
+@non_degenerate.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, R: Term, M: Term, F: Term) -> None:
+    setting, size = (X, nu, Omega, L), l2_norm(nu, F)
+    with p.scope():
+        mu = p.fix("mu", representing(nu, M, F))
+        each = p.have(
+            size <= R * mass(mu),
+            well_defined(*setting, R, M, mu, F)["(186)"],
+            representing,
+            ref="one measure",
+        )
+    least = by_least_mass(*setting, M, F, size, R)
+    bound = p.have(size <= R * gauge(nu, M, F), least, each, ref="in the limit")
+    member = p.have(in_l2(nu, F), least_mass(*setting, M, F, 1)["exists"])
+    p.conclude(bound, member, l2_null(nu, F))
+
+
+@lemma("variation-controls-l2", "Lemma 16 for Borel measures, with the bound of Lemma 26: (10)")
+def controls_the_norm(X: Domain, nu: InputLaw, Omega: Directions, L: Depth, F: Variation) -> Claim:
+    C, R = variation_complexity(X, nu, Omega, L, F), atomic_bound(nu, L)
+    return Claim(
+        holds=(R >= 0) & (l2_norm(nu, F) <= R * C) & implies(C == 0, same_in_l2(nu, F, ZERO))
+    )
+
+
+@controls_the_norm.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term) -> None:
+    setting, R = (X, nu, Omega, L), atomic_bound(nu, L)
+    with p.scope():
+        u = p.fix("u", atoms(Omega, L))
+        each = p.have(in_l2(nu, u) & (l2_norm(nu, u) <= R), atom_norm(*setting, u)["norm"])
+    p.conclude(
+        p.have(bounds_the_atoms(nu, Omega, L, R), bounds_the_atoms, each),
+        moments(X, nu, 2 ** -(L - 2))["integrable"],
+        borel_is_admissible(*setting, F),
+        non_degenerate(*setting, R, borel_class(X, Omega, L), F),
+    )

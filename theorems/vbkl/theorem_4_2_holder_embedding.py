@@ -1,0 +1,203 @@
+"""Theorem 4, part 2: the variation space embeds in a Hölder space."""
+
+from typing import Annotated
+
+from theorems.facts.euclid import FUNCTION, length
+from theorems.facts.l2 import in_l2, same_in_l2
+from theorems.facts.topology import agree_on_the_support, continuous_on, holder
+from theorems.kinds.atoms import Depth, Directions
+from theorems.kinds.domain import Domain, Point
+from theorems.kinds.variation import (
+    READING,
+    InputLaw,
+    Representative,
+    Variation,
+    controlled_by,
+    exponent,
+    full_support,
+    holder_representative,
+    radius,
+    variation_complexity,
+    variation_space,
+)
+from theorems.lemmas.continuity import (
+    continuous_combination,
+    holder_is_continuous,
+    moments,
+    within_the_radius,
+)
+from theorems.lemmas.hull import linear_space
+from theorems.lemmas.l2 import l2_equivalence, l2_pointwise
+from theorems.lemmas.l2_sums import l2_congruent
+from theorems.lemmas.variation import near_optimal
+from verify import (
+    Claim,
+    Derivation,
+    Real,
+    Term,
+    all_of,
+    bounded_above,
+    forall,
+    function,
+    if_else,
+    implies,
+    lift,
+    result,
+    sup,
+    using,
+)
+
+
+def quotient(G: Term, alpha: Term, x: Term, y: Term) -> Term:
+    return if_else(x == y, 0, abs(G(x) - G(y)) / length(x - y) ** alpha)
+
+
+def steepest(X: Term, G: Term, alpha: Term) -> Term:
+    return function(X.sort.args[0], lambda x: sup(X, lambda y: quotient(G, alpha, x, y)))
+
+
+def agree(X: Term, f: Term, g: Term) -> Term:
+    return forall(X, lambda x: f(x) == g(x))
+
+
+@result(
+    "vbkl.theorem-4.2",
+    "The Hölder representative is bounded in the Hölder norm, and with full support is unique",
+    reading=[
+        *READING,
+        "The Hölder seminorm on a single point is 0.",
+        "The map is linear, so (42) is its continuity. Uniqueness is among continuous functions.",
+    ],
+)
+def holder_embedding(
+    X: Domain,
+    nu: InputLaw,
+    Omega: Directions,
+    L: Depth,
+    F: Variation,
+    G: Representative,
+    F2: Variation,
+    G2: Annotated[Representative, using(F="F2")],
+    a: Real,
+) -> Claim:
+    setting, alpha, full = (X, nu, Omega, L), exponent(L), full_support(X, nu)
+    C, slope = variation_complexity(*setting, F), steepest(X, G, alpha)
+    rows = forall(X, lambda x: bounded_above(X, lambda y: quotient(G, alpha, x, y)))
+
+    def is_G(H: Term) -> Term:
+        return implies(continuous_on(X, H) & same_in_l2(nu, F, H), agree(X, H, G))
+
+    def is_linear(H: Term) -> Term:
+        return implies(holder_representative(*setting, a * F + F2, H), agree(X, H, a * G + G2))
+
+    return Claim(
+        holds={
+            "Hölder": all_of(
+                continuous_on(X, G), bounded_above(X, abs(G)), rows, bounded_above(X, slope)
+            ),
+            "(42)": sup(X, abs(G)) + sup(X, slope) <= (radius(X) ** alpha + 1) * C,
+            "unique": implies(full, forall(FUNCTION, is_G)),
+            "linear space": variation_space(*setting)(a * F + F2),
+            "linear": implies(full, forall(FUNCTION, is_linear)),
+            "injective": implies(agree(X, G, G2), same_in_l2(nu, F, F2)),
+        }
+    )
+
+
+@holder_embedding.derivation
+def _(
+    p: Derivation,
+    X: Term,
+    nu: Term,
+    Omega: Term,
+    L: Term,
+    F: Term,
+    G: Term,
+    F2: Term,
+    G2: Term,
+    a: Term,
+) -> None:
+    setting, alpha = (X, nu, Omega, L), exponent(L)
+    C, slope = variation_complexity(*setting, F), steepest(X, G, alpha)
+    basic = [
+        p.have(C >= 0, near_optimal(*setting, F, 1)["exists"]),
+        p.have(moments(X, nu, 1)["inhabited"].claim, moments(X, nu, 1)["inhabited"]),
+    ]
+    bounds = p.have(controlled_by(X, G, C, L), holder_representative)
+    with p.scope():
+        f, g = p.fix("f", FUNCTION), p.fix("g", FUNCTION)
+        p.assume(holder_representative(*setting, f, g))
+        meaning = p.have(
+            same_in_l2(nu, f, g) & continuous_on(X, g),
+            holder_representative,
+            holder_is_continuous(X, g, variation_complexity(*setting, f), alpha),
+        )
+    with p.scope():
+        x = p.fix("x", Point)
+        inside = p.have(length(x) ** alpha <= radius(X) ** alpha, within_the_radius(X)["radius"])
+        value = p.have(abs(G(x)) <= radius(X) ** alpha * C, bounds, inside, basic)
+        with p.scope():
+            y = p.fix("y", Point)
+            increment = p.have(abs(G(x) - G(y)) <= C * length(x - y) ** alpha, bounds, holder)
+            each = p.have(quotient(G, alpha, x, y) <= C, increment, basic[0])
+        row = p.have(
+            (slope(x) <= C) & bounded_above(X, lambda y: quotient(G, alpha, x, y)),
+            lift,
+            each,
+            basic,
+        )
+    seminorm = p.have((sup(X, slope) <= C) & bounded_above(X, slope), lift, row, basic, ref="(78a)")
+    uniform = p.have(
+        (sup(X, abs(G)) <= radius(X) ** alpha * C) & bounded_above(X, abs(G)),
+        [lift, value, basic],
+        ref="(78b)",
+    )
+
+    with p.scope():
+        p.assume(full_support(X, nu))
+        f, g, h = (p.fix(name, FUNCTION) for name in "fgh")
+        p.assume(continuous_on(X, g) & continuous_on(X, h))
+        p.assume(same_in_l2(nu, f, g) & same_in_l2(nu, f, h))
+        unique = p.have(
+            agree(X, g, h), agree_on_the_support(nu, X, g, h), l2_equivalence(nu, f, g, h)
+        )
+    both, mixed = [meaning(F, G), meaning(F2, G2)], a * G + G2
+    combined = p.have(
+        continuous_on(X, mixed) & same_in_l2(nu, a * F + F2, mixed),
+        [continuous_combination(X, a, G, G2), l2_congruent(nu, a, F, G, 1, F2, G2), both],
+        p.have((a * F + 1 * F2 == a * F + F2) & (a * G + 1 * G2 == mixed)),
+    )
+    with p.scope():
+        p.assume(agree(X, G, G2))
+        members = p.have(in_l2(nu, F) & in_l2(nu, F2) & in_l2(nu, G), both, same_in_l2)
+        reversed_ = [
+            p.have(
+                same_in_l2(nu, g, f),
+                l2_equivalence(nu, f, g, f),
+                l2_pointwise(nu, f, f),
+                members,
+                both,
+            )
+            for f, g in ((F, G), (F2, G2))
+        ]
+        injective = p.have(
+            same_in_l2(nu, F, F2),
+            [l2_pointwise(nu, G, G2), l2_equivalence(nu, G, G2, F), l2_equivalence(nu, G2, F, F2)],
+            [members, reversed_],
+        )
+    with p.scope():
+        H = p.fix("H", FUNCTION)
+        p.assume(full_support(X, nu))
+        only = p.have(
+            implies(continuous_on(X, H) & same_in_l2(nu, F, H), agree(X, H, G)),
+            unique(F, H, G),
+            both,
+        )
+        linear = p.have(
+            implies(holder_representative(*setting, a * F + F2, H), agree(X, H, mixed)),
+            [unique(a * F + F2, H, mixed), meaning(a * F + F2, H), combined],
+        )
+    member = p.have(
+        variation_space(*setting)(a * F + F2), linear_space(*setting, a, F, 1, F2, a * F + F2)
+    )
+    p.conclude(both, row, seminorm, uniform, only, linear, member, injective, basic)
