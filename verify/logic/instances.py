@@ -184,9 +184,17 @@ class Instances:
             self._postponed += [(term, d) for d in self.definitions if d in inside]
 
     def _add_unfolding(self, term: Term, definition: Definition) -> None:
-        equation = kernel.unfold(term, definition)
-        self.add(equation, walk=term.sort is BOOL)
-        self._index(parts(equation.formula)[1])
+        equations = [kernel.unfold(term, definition)]
+        if has(term, APPLY):
+            # A point chosen from S mentions S, and unfolding it too would name another point.
+            f, point = parts(term)
+            if has(point, SOME) and any(has(t, definition) for t in subterms(point)):
+                x = fresh(point.sort)
+                anywhere = kernel.generalise(x, kernel.unfold(f(x), definition))
+                equations.append(kernel.specialise(anywhere, (point,)))
+        for equation in equations:
+            self.add(equation, walk=term.sort is BOOL)
+            self._index(parts(equation.formula)[1])
 
     def grow(self) -> None:
         """One round: each rule gains its best instances among the terms known so far."""
