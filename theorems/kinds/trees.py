@@ -11,8 +11,10 @@ from verify import (
     Count,
     Draw,
     FiniteSet,
+    Integer,
     Kind,
     Max,
+    Operand,
     Real,
     Subset,
     Sum,
@@ -20,6 +22,7 @@ from verify import (
     Undecided,
     Vector,
     arrow,
+    card,
     definition,
     exists,
     forall,
@@ -27,6 +30,7 @@ from verify import (
     indicator,
     integers_from,
     ladders,
+    set_of,
     span,
     storable,
     subsets,
@@ -122,6 +126,21 @@ Tree = Annotated[Term, Kind("a tree on 1..n", GRAPH, lambda T, n: is_tree(n, T),
 )
 def boundary(n: Count, T: Graph, B: Subset) -> Term:
     return Sum(lambda e: abs(indicator(B(T(e, 0))) - indicator(B(T(e, 1)))), 1, n - 1)
+
+
+def sets_within(n: Term, T: Term, m: Operand) -> Term:
+    """The vertex sets whose boundary has at most m edges."""
+    return such_that(set_of(INT), lambda B: vertex_sets(n)(B) & (boundary(n, T, B) <= m))
+
+
+@definition(
+    "The number of vertex sets whose boundary has at most m edges",
+    evaluate=_with_tree(lambda tree, m: sum(map(tree.count_sets, range(min(m + 1, tree.size))))),
+    text="|{B : ∂_#(1)(B) ≤ #2}|",
+    latex=r"\left|\{B : \partial_{#1}(B) \le #2\}\right|",
+)
+def count_within(n: Count, T: Graph, m: Integer) -> Term:
+    return card(sets_within(n, T, m))
 
 
 @definition(

@@ -15,11 +15,15 @@ from verify import (
     between,
     card,
     definition,
+    finite,
     forall,
+    implies,
     indicator,
     lemma,
     lift,
+    nonempty,
     range_as_a_set,
+    size_of_a_nonempty_set,
     size_of_a_subset,
     span,
     subset,
@@ -87,3 +91,32 @@ def _(p: Derivation, n: Term, T: Term, B: Term, i: Term, j: Term) -> None:
     inside = such_that(INT, lambda v: span(1, n)(v) & B(v))
     is_set = p.have(vertex_sets(n)(inside), subsets, subset)
     p.conclude(is_tree, is_set, witness(inside), witness(i), witness(j))
+
+
+@lemma("tree-empty-boundary", "Only the empty set and the whole tree have no boundary")
+def empty_boundary(n: Count, T: Tree, B: Subset) -> Claim:
+    trivial = forall(span(1, n), lambda i: B(i)) | forall(span(1, n), lambda i: ~B(i))
+    size = boundary(n, T, B)
+    return Claim(holds=((size == 0) == trivial) & ((size == 0) | (size >= 1)))
+
+
+@empty_boundary.derivation
+def _(p: Derivation, n: Term, T: Term, B: Term) -> None:
+    F, edges, size = cut(n, T, B), span(1, n - 1), boundary(n, T, B)
+    uncut = forall(edges, lambda e: ~crosses(T, B, e))
+    small = p.have(finite(F), size_of_a_subset(F, edges), subset)
+    with p.scope():
+        e = p.fix("e", edges)
+        member = p.have(implies(crosses(T, B, e), nonempty(F)), nonempty, witness(e))
+    none = p.have(nonempty(F) == ~uncut, nonempty, member)
+    counted = p.have(
+        ((size == 0) == uncut) & ((size == 0) | (size >= 1)),
+        boundary_size(n, T, B),
+        size_of_a_nonempty_set(F),
+        small,
+        none,
+    )
+    trivial = forall(span(1, n), lambda i: B(i)) | forall(span(1, n), lambda i: ~B(i))
+    one_way = p.have(implies(uncut, trivial), connected(n=n, T=T, B=B, j=1))
+    other_way = p.have(implies(trivial, uncut), edge_ends(n=n, T=T))
+    p.conclude(counted, one_way, other_way)

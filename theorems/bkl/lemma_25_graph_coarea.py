@@ -1,0 +1,174 @@
+"""Lemma 25: the total variation along a tree is the integral of the boundaries of level sets."""
+
+from theorems.kinds.trees import Size, Tree, boundary, lower_set, total_variation, upper_set
+from theorems.lemmas.trees import edge_ends
+from verify import (
+    REAL,
+    Claim,
+    Derivation,
+    Known,
+    Max,
+    Min,
+    NonNegative,
+    Real,
+    Severity,
+    Sum,
+    Term,
+    Vector,
+    exchange,
+    function,
+    indicator,
+    integrable,
+    integral,
+    lemma,
+    lift,
+    ray,
+    result,
+)
+
+ALL_ZERO = {"r": 0, "s": 0, "t": 0}
+
+
+def parted_above(r: Term, s: Term, t: Term) -> Term:
+    return abs(indicator(r >= t) - indicator(s >= t))
+
+
+def parted_below(r: Term, s: Term, t: Term) -> Term:
+    return abs(indicator(r <= -t) - indicator(s <= -t))
+
+
+def parted(r: Term, s: Term) -> Term:
+    """As a function of t, how many of the levels t and -t lie between r and s."""
+    return function(REAL, lambda t: parted_above(r, s, t) + parted_below(r, s, t))
+
+
+def level_boundaries(n: Term, T: Term, a: Term) -> Term:
+    """As a function of t, ∂A⁺ + ∂A⁻."""
+    return function(
+        REAL, lambda t: boundary(n, T, upper_set(n, a, t)) + boundary(n, T, lower_set(n, a, t))
+    )
+
+
+def edges_parted(n: Term, T: Term, a: Term) -> Term:
+    return function(REAL, lambda t: Sum(lambda e: parted(a[T(e, 0)], a[T(e, 1)])(t), 1, n - 1))
+
+
+@lemma("edge-coarea", "A distance is the length of the levels that lie between two numbers")
+def edge_coarea(r: Real, s: Real) -> Claim:
+    above = integral(ray(0), lambda t: parted_above(r, s, t))
+    below = integral(ray(0), lambda t: parted_below(r, s, t))
+    return Claim(
+        holds={
+            "above": above == abs(Max(r, 0) - Max(s, 0)),
+            "below": below == abs(Min(r, 0) - Min(s, 0)),
+            "both": integrable(ray(0), parted(r, s))
+            & (integral(ray(0), parted(r, s)) == abs(r - s)),
+        }
+    )
+
+
+@edge_coarea.derivation
+def _(p: Derivation, r: Term, s: Term) -> None:
+    def as_steps(f: Term, low: Term, high: Term) -> Known:
+        steps = integral(ray(0), lambda t: indicator(t <= high) - indicator(t <= low))
+        return p.have((integral(ray(0), f) == steps) & integrable(ray(0), f), lift)
+
+    p.conclude(
+        as_steps(function(REAL, lambda t: parted_above(r, s, t)), Min(r, s), Max(r, s)),
+        as_steps(function(REAL, lambda t: parted_below(r, s, t)), Min(-r, -s), Max(-r, -s)),
+    )
+
+
+@lemma("summed-coarea", "The identity for one edge, summed over a tree")
+def summed_coarea(n: Size, T: Tree, a: Vector) -> Claim:
+    summed = integral(ray(0), edges_parted(n, T, a))
+    return Claim(
+        holds={
+            "exchanged": total_variation(n, T, a) == summed,
+            "boundaries": summed == integral(ray(0), level_boundaries(n, T, a)),
+            "integrable": integrable(ray(0), level_boundaries(n, T, a)),
+        }
+    )
+
+
+@summed_coarea.derivation
+def _(p: Derivation, n: Term, T: Term, a: Term) -> None:
+    summed, boundaries = edges_parted(n, T, a), level_boundaries(n, T, a)
+    edge = edge_coarea["both"]
+    by_edges = Sum(lambda e: integral(ray(0), parted(a[T(e, 0)], a[T(e, 1)])), 1, n - 1)
+    each = p.have(Sum(lambda e: abs(a[T(e, 0)] - a[T(e, 1)]), 1, n - 1) == by_edges, lift, edge)
+    swapped = p.have(
+        (integral(ray(0), summed) == by_edges) & integrable(ray(0), summed), exchange, edge
+    )
+    with p.scope():
+        t = p.fix("t", NonNegative)
+        up, down = (
+            boundary.expansion(boundary(n, T, level(n, a, t))) for level in (upper_set, lower_set)
+        )
+        split = p.have(summed(t) == up + down, lift, edge_ends(n=n, T=T))
+        pointwise = p.have(summed(t) == boundaries(t), split, boundary)
+    same = p.have(
+        (integral(ray(0), summed) == integral(ray(0), boundaries)) & integrable(ray(0), boundaries),
+        lift,
+        pointwise,
+        swapped,
+    )
+    p.conclude(total_variation, each, swapped, same)
+
+
+@result(
+    "bkl.lemma-25",
+    "The coarea formula on a tree",
+    reading="T is a tree on [n] with n ≥ 2, as in the definition of the total variation.",
+)
+def graph_coarea(n: Size, T: Tree, a: Vector) -> Claim:
+    return Claim(holds=total_variation(n, T, a) == integral(ray(0), level_boundaries(n, T, a)))
+
+
+@graph_coarea.derivation
+def _(p: Derivation, n: Term, T: Term, a: Term) -> None:
+    with p.scope():
+        r, s = p.fix("r", Real), p.fix("s", Real)
+        edge = edge_coarea(r, s)
+        above = integral(ray(0), lambda t: parted_above(r, s, t))
+        below = integral(ray(0), lambda t: parted_below(r, s, t))
+        p.have(abs(r - s) == integral(ray(0), parted(r, s)), edge, ref="(96)")
+        with p.scope():
+            p.assume((r >= 0) & (s >= 0))
+            t = p.fix("t", NonNegative)
+            neither = (indicator(r <= -t) == 0) & (indicator(s <= -t) == 0)
+            p.have(neither, ref="Case 1, vanishing term", at=ALL_ZERO)
+            p.assume(r >= s)
+            difference = indicator(r >= t) - indicator(s >= t)
+            p.have(difference == indicator((s < t) & (t <= r)), ref="Case 1, integrand")
+            p.have((above == r - s) & (r - s == abs(r - s)), edge, ref="Case 1, integral")
+        with p.scope():
+            p.assume((r <= 0) & (s <= 0))
+            t = p.fix("t", NonNegative)
+            p.have(parted_below(r, s, t) == parted_above(-r, -s, t), ref="Case 2, integrand")
+            p.assume(-r >= -s)
+            p.have((below == s - r) & (s - r == abs(r - s)), edge, ref="Case 2, integral")
+        with p.scope():
+            p.assume((r >= 0) & (s <= 0))
+            p.have(above == r, edge, ref="Case 3, first integral")
+            p.have(below == -s, edge, ref="Case 3, second integral")
+            p.have(r + -s == abs(r - s), ref="Case 3, sum")
+            t = p.fix("t", NonNegative)
+            first = (indicator(r >= t) == indicator(t <= r)) & (indicator(s >= t) == 0)
+            p.have(first, ref="Case 3, first integrand", at=ALL_ZERO)
+            second = (indicator(r <= -t) == 0) & (indicator(s <= -t) == indicator(t <= -s))
+            p.have(second, ref="Case 3, second integrand", at=ALL_ZERO)
+    summed = summed_coarea(n, T, a)
+    p.conclude(
+        p.have(summed["exchanged"].claim, summed, ref="(95a)"),
+        p.have(summed["boundaries"].claim, summed, ref="(95b)"),
+    )
+
+
+for step in ("Case 1, vanishing term", "Case 3, first integrand", "Case 3, second integrand"):
+    graph_coarea.finding(
+        Severity.SLIP,
+        "An indicator is said to vanish for all t ≥ 0, but it is 1 at t = 0 when the entry is 0. "
+        "One point does not change the integral.",
+        step=step,
+    )

@@ -1,0 +1,244 @@
+"""Lemma 26: a tree has few vertex sets of small boundary."""
+
+from typing import Annotated
+
+from theorems.facts.combinatorics import (
+    at_most_one,
+    binomial_theorem,
+    by_injection,
+    by_two_parts,
+    subsets_of_one_size,
+)
+from theorems.kinds.trees import (
+    Edges,
+    Size,
+    Tree,
+    boundary,
+    count_within,
+    crosses,
+    sets_within,
+    vertex_sets,
+)
+from theorems.lemmas.trees import boundary_size, connected, cut
+from verify import (
+    FALSE,
+    INT,
+    Claim,
+    Derivation,
+    Integer,
+    Kind,
+    Natural,
+    Operand,
+    Sum,
+    Term,
+    between,
+    binomial,
+    card,
+    finite,
+    function,
+    implies,
+    ladders,
+    last_term,
+    lemma,
+    lift,
+    nonempty,
+    number,
+    number_of_subsets,
+    result,
+    set_of,
+    size_of_a_nonempty_set,
+    size_of_a_subset,
+    span,
+    subset,
+    subsets,
+    such_that,
+    witness,
+)
+
+INDICES = set_of(INT)
+EdgeSets = Annotated[Term, set_of(INDICES)]
+BoundarySize = Annotated[
+    Term,
+    Kind(
+        "an integer from 0 to n - 1",
+        INT,
+        lambda m, n: between(0, m, n - 1),
+        lambda draw, n: draw.integer(0, n - 1),
+    ),
+]
+
+
+def partial_sum(n: Term, m: Operand) -> Term:
+    return Sum(lambda k: binomial(n - 1, k), 0, m)
+
+
+def cut_among(n: Term, T: Term, family: Term) -> Term:
+    return such_that(INDICES, lambda B: vertex_sets(n)(B) & family(cut(n, T, B)))
+
+
+def edge_sets(n: Term, k: Term) -> Term:
+    return such_that(INDICES, lambda F: subsets(span(1, n - 1))(F) & (card(F) == k))
+
+
+@lemma("two-sets-for-a-cut", "At most two vertex sets share their cut edges")
+def two_for_each(n: Size, T: Tree, family: EdgeSets) -> Claim:
+    sets = cut_among(n, T, family)
+    return Claim(
+        given={"finite": finite(family)}, holds=finite(sets) & (card(sets) <= 2 * card(family))
+    )
+
+
+@two_for_each.derivation
+def _(p: Derivation, n: Term, T: Term, family: Term) -> None:
+    with p.scope():
+        B, C = p.fix("B", vertex_sets(n)), p.fix("C", vertex_sets(n))
+        p.assume((cut(n, T, B) == cut(n, T, C)) & (B(1) == C(1)))
+        differ = such_that(INT, lambda i: B(i) != C(i))
+        with p.scope():
+            e = p.fix("e", span(1, n - 1))
+            alike = p.have(cut(n, T, B)(e) == cut(n, T, C)(e), witness(e))
+            uncut = p.have(~crosses(T, differ, e), alike)
+        with p.scope():
+            i = p.fix("i", Integer)
+            agree = p.have(
+                B(i) == C(i), uncut, connected(n, T, differ, i, 1), subsets, subset, witness(i)
+            )
+        determined = p.have(B == C, agree)
+    sets = cut_among(n, T, family)
+    halves = [
+        such_that(INDICES, lambda B: sets(B) & B(1)),
+        such_that(INDICES, lambda B: sets(B) & ~B(1)),
+    ]
+    counts = [
+        p.have(
+            finite(half) & (card(half) <= card(family)),
+            by_injection(half, family, function(INDICES, lambda B: cut(n, T, B))),
+            determined,
+        )
+        for half in halves
+    ]
+    p.conclude(counts, by_two_parts(sets, *halves))
+
+
+@lemma("one-more-boundary-edge", "Allowing boundary size k adds at most 2·C(n - 1, k) sets")
+def one_more_edge(n: Size, T: Tree, k: Natural) -> Claim:
+    return Claim(holds=count_within(n, T, k) <= count_within(n, T, k - 1) + 2 * binomial(n - 1, k))
+
+
+@one_more_edge.derivation
+def _(p: Derivation, n: Term, T: Term, k: Term) -> None:
+    old, new = sets_within(n, T, k - 1), cut_among(n, T, edge_sets(n, k))
+    few = p.have(
+        finite(new) & (card(new) <= 2 * binomial(n - 1, k)),
+        two_for_each(n, T, edge_sets(n, k)),
+        subsets_of_one_size(span(1, n - 1), k),
+    )
+    with p.scope():
+        B = p.fix("B", sets_within(n, T, k))
+        edges = p.have(subsets(span(1, n - 1))(cut(n, T, B)), subsets, subset)
+        covered = p.have(old(B) | new(B), edges, boundary_size(n, T, B))
+    p.conclude(
+        count_within,
+        few,
+        covered,
+        finitely_many(n, T, k - 1),
+        by_two_parts(sets_within(n, T, k), old, new),
+    )
+
+
+@lemma("sets-within-a-boundary", "No set has a boundary below 0, and all 2^n have one below n")
+def finitely_many(n: Size, T: Tree, m: Integer) -> Claim:
+    count = count_within(n, T, m)
+    return Claim(
+        holds={
+            "finite": finite(sets_within(n, T, m)) & (count <= 2**n),
+            "none": implies(m < 0, count == 0),
+            "some": implies(m >= 0, nonempty(sets_within(n, T, m)) & (count >= 1)),
+            "all": implies(m >= n - 1, count == 2**n),
+        }
+    )
+
+
+@finitely_many.derivation
+def _(p: Derivation, n: Term, T: Term, m: Term) -> None:
+    sets, sizes = sets_within(n, T, m), boundary_size(n=n, T=T)["range"]
+    every = number_of_subsets(span(1, n))
+    few = p.have(
+        finite(sets) & (card(sets) <= 2**n), every, size_of_a_subset(sets, vertex_sets(n)), subset
+    )
+    empty = such_that(INT, lambda _: FALSE)
+    member = p.have(vertex_sets(n)(empty) & (boundary(n, T, empty) == 0), subsets, subset, boundary)
+    inhabited = p.have(nonempty(sets) == (m >= 0), member, sizes, nonempty, witness(empty))
+    whole = p.have(implies(m >= n - 1, subset(vertex_sets(n), sets)), subset, sizes)
+    p.conclude(
+        count_within,
+        few,
+        inhabited,
+        whole,
+        every,
+        size_of_a_nonempty_set(sets),
+        size_of_a_subset(vertex_sets(n), sets),
+    )
+
+
+@result(
+    "bkl.lemma-26", "Counting the vertex sets of small boundary", reading="B ⊂ [n] allows B = [n]."
+)
+def boundary_counting(n: Size, T: Tree, m: BoundarySize) -> Claim:
+    return Claim(holds=count_within(n, T, m) <= 2 * partial_sum(n, m))
+
+
+@boundary_counting.derivation
+def _(p: Derivation, n: Term, T: Term, m: Term) -> None:
+    with p.scope():
+        B = p.fix("B", vertex_sets(n))
+        p.have(card(cut(n, T, B)) == boundary(n, T, B), boundary_size(n, T, B), ref="cut edges")
+    with p.scope():
+        F = p.fix("F", subsets(span(1, n - 1)))
+        only = such_that(INDICES, lambda G: G == F)
+        p.have(
+            card(cut_among(n, T, only)) <= 2,
+            two_for_each(n, T, only),
+            at_most_one(only, F),
+            ref="at most two sets",
+        )
+    p.have(
+        card(edge_sets(n, m)) == binomial(n - 1, m),
+        subsets_of_one_size(span(1, n - 1), m),
+        ref="edge sets of one size",
+    )
+    always = p.induct(
+        lambda k: count_within(n, T, k) <= 2 * partial_sum(n, k),
+        -1,
+        one_more_edge(n=n, T=T),
+        finitely_many(n, T, -1)["none"],
+        last_term,
+    )
+    p.conclude(p.have(count_within(n, T, m) <= 2 * partial_sum(n, m), always(m), ref="(97)"))
+
+
+@result("bkl.lemma-26.sharpened", "The count of Lemma 26 is exact")
+def sharpened(n: Size, T: Tree, m: BoundarySize) -> Claim:
+    return Claim(holds=count_within(n, T, m) == 2 * partial_sum(n, m))
+
+
+@sharpened.derivation
+def _(p: Derivation, n: Term, T: Term, m: Term) -> None:
+    """The slack in Lemma 26 grows with m, and there is none at m = n - 1."""
+
+    def slack(k: Term) -> Term:
+        return 2 * partial_sum(n, k) - count_within(n, T, k)
+
+    grows = p.induct(lambda k: slack(m) <= slack(k), m, one_more_edge(n=n, T=T), last_term)
+    row = p.have(
+        partial_sum(n, n - 1) == Sum(lambda k: binomial(n - 1, k) * number(1) ** k, 0, n - 1), lift
+    )
+    total = p.have(2 * partial_sum(n, n - 1) == 2**n, row, binomial_theorem(n - 1, 1))
+    p.conclude(grows(n - 1), total, finitely_many(n, T, n - 1)["all"], boundary_counting(n, T, m))
+
+
+for size in range(2, 11):
+    for tree in ladders.unlabelled_trees(size):
+        for most in range(size):
+            boundary_counting.instance(n=size, T=Edges(tree.edges), m=most)
+        sharpened.instance(n=size, T=Edges(tree.edges))

@@ -1,0 +1,305 @@
+"""Lemma 28: the coarea formula with each boundary raised to at least 1.
+
+Beyond the largest |a_i| both level sets are empty and the integrand is 2, so the printed integral
+diverges. It is finite once it stops there, or leaves out the empty level sets.
+"""
+
+from fractions import Fraction
+from typing import Any
+
+from theorems.bkl.lemma_25_graph_coarea import graph_coarea, level_boundaries, summed_coarea
+from theorems.kinds.trees import (
+    Edges,
+    Size,
+    Tree,
+    boundary,
+    largest_modulus,
+    lower_set,
+    total_variation,
+    upper_set,
+    vertex_sets,
+)
+from theorems.lemmas.trees import empty_boundary
+from verify import (
+    REAL,
+    Claim,
+    Derivation,
+    Entries,
+    Max,
+    NonNegative,
+    Real,
+    Severity,
+    Term,
+    Vector,
+    all_of,
+    between,
+    equal_integrands,
+    exists,
+    forall,
+    function,
+    if_else,
+    implies,
+    indicator,
+    inf,
+    inf_is_below,
+    integrable,
+    integral,
+    lemma,
+    lift,
+    line,
+    maximum_is_attained,
+    minimum_is_attained,
+    nonempty,
+    ray,
+    ray_in_the_line,
+    result,
+    segment,
+    segment_in_the_line,
+    space,
+    span,
+    subset,
+    sup,
+    sup_is_above,
+    witness,
+)
+
+ONE_EDGE = {"n": 2, "T": Edges(((0, 1),)), "a": Entries((Fraction(1), Fraction(0)))}
+
+
+def least(n: Term, a: Term) -> Term:
+    return inf(span(1, n), a)
+
+
+def greatest(n: Term, a: Term) -> Term:
+    return sup(span(1, n), a)
+
+
+def raised(n: Term, T: Term, a: Term) -> Term:
+    """As a function of t, max(∂A⁺, 1) + max(∂A⁻, 1)."""
+    return function(
+        REAL,
+        lambda t: (
+            Max(boundary(n, T, upper_set(n, a, t)), 1) + Max(boundary(n, T, lower_set(n, a, t)), 1)
+        ),
+    )
+
+
+def raised_where_nonempty(n: Term, T: Term, a: Term) -> Term:
+    def term(B: Term) -> Term:
+        return if_else(nonempty(B), Max(boundary(n, T, B), 1), 0)
+
+    return function(REAL, lambda t: term(upper_set(n, a, t)) + term(lower_set(n, a, t)))
+
+
+@lemma("extreme-entries", "The least and the greatest entry are attained, and bound the others")
+def extreme_entries(n: Size, a: Vector) -> Claim:
+    indices, M = span(1, n), largest_modulus(n, a)
+    low, high = least(n, a), greatest(n, a)
+    return Claim(
+        holds={
+            "bounds": forall(indices, lambda i: between(low, a[i], high)),
+            "attained": exists(indices, lambda i: a[i] == low)
+            & exists(indices, lambda i: a[i] == high),
+            "ordered": (-M <= low) & (low <= high) & (high <= M),
+        }
+    )
+
+
+@extreme_entries.derivation
+def _(p: Derivation, n: Term, a: Term) -> None:
+    indices = span(1, n)
+    inhabited = p.have(nonempty(indices), nonempty, witness(1))
+    i, lowest = p.obtain("i", minimum_is_attained(indices, a), inhabited)
+    j, highest = p.obtain("j", maximum_is_attained(indices, a), inhabited)
+    bounds = p.have(
+        extreme_entries(n, a)["bounds"].claim, sup_is_above(indices, a), inf_is_below(indices, a)
+    )
+    moduli = [sup_is_above(indices, abs(a), k) for k in (i, j)]
+    p.conclude(lowest, highest, bounds, moduli, witness(i), witness(j))
+
+
+@lemma("trivial-level-sets", "A level set has no boundary only outside the range of the entries")
+def trivial_levels(n: Size, T: Tree, a: Vector, t: Real) -> Claim:
+    def trivial(B: Term, full: Term, empty: Term) -> Term:
+        size = boundary(n, T, B)
+        return all_of(
+            (size == 0) == (full | empty), (size == 0) | (size >= 1), nonempty(B) == ~empty
+        )
+
+    low, high = least(n, a), greatest(n, a)
+    return Claim(
+        holds={
+            "upper": trivial(upper_set(n, a, t), t <= low, t > high),
+            "lower": trivial(lower_set(n, a, t), t <= -high, t > -low),
+        }
+    )
+
+
+@trivial_levels.derivation
+def _(p: Derivation, n: Term, T: Term, a: Term, t: Term) -> None:
+    low, high, extremes = least(n, a), greatest(n, a), extreme_entries(n, a)
+    steps = []
+    ends = [
+        p.obtain(name, p.have(exists(span(1, n), lambda i, c=c: a[i] == c), extremes))
+        for name, c in (("i", low), ("j", high))
+    ]
+    for B, full, empty in (
+        (upper_set(n, a, t), t <= low, t > high),
+        (lower_set(n, a, t), t <= -high, t > -low),
+    ):
+        steps += [
+            p.have(forall(span(1, n), lambda i, B=B: B(i)) == full, extremes),
+            p.have(forall(span(1, n), lambda i, B=B: ~B(i)) == empty, extremes),
+            p.have(
+                nonempty(B) == ~empty,
+                extremes,
+                nonempty,
+                [[witness(i), known] for i, known in ends],
+            ),
+            empty_boundary(n, T, B),
+        ]
+    p.conclude(steps)
+
+
+@result("bkl.lemma-28", "The coarea formula with boundaries raised to at least 1")
+def coarea_correction(n: Size, T: Tree, a: Vector) -> Claim:
+    bound = total_variation(n, T, a) + 2 * largest_modulus(n, a)
+    return Claim(holds=integral(ray(0), raised(n, T, a)) <= bound)
+
+
+@coarea_correction.derivation
+def _(p: Derivation, n: Term, T: Term, a: Term) -> None:
+    M, variation = largest_modulus(n, a), total_variation(n, T, a)
+    low, high, extremes = least(n, a), greatest(n, a), extreme_entries(n, a)
+    with p.scope():
+        B = p.fix("B", vertex_sets(n))
+        size = boundary(n, T, B)
+        p.have(Max(size, 1) <= size + indicator(size == 0), empty_boundary(n, T, B), ref="(107)")
+
+    def no_boundary(level: Any) -> Term:
+        return function(REAL, lambda t: indicator(boundary(n, T, level(n, a, t)) == 0))
+
+    up, down, boundaries = no_boundary(upper_set), no_boundary(lower_set), level_boundaries(n, T, a)
+    with p.scope():
+        t = p.fix("t", NonNegative)
+        A, levels = upper_set(n, a, t), trivial_levels(n, T, a, t)
+        p.have(raised(n, T, a)(t) <= boundaries(t) + up(t) + down(t), levels, ref="(108)")
+        below = forall(span(1, n), lambda i: a[i] < t)
+        p.have(
+            (~nonempty(A) == below) & (below == (t > high)), levels, extremes, ref="Step 3, empty"
+        )
+        above = forall(span(1, n), lambda i: a[i] >= t)
+        p.have(
+            (subset(span(1, n), A) == above) & (above == (t <= low)),
+            subset,
+            extremes,
+            ref="Step 3, full",
+        )
+        p.have(implies(boundary(n, T, A) == 0, (t > high) | (t <= low)), levels, ref="(111)")
+    whole = integral(ray(0), raised(n, T, a))
+    p.unencoded("(109)", "both sides are infinite for every a; (108) is its pointwise form")
+    p.have(integral(ray(0), boundaries) == variation, graph_coarea(n, T, a), ref="(110)")
+    diverges = "the integrand does not vanish beyond the largest |a_i|"
+    p.admit(integral(ray(0), up) <= M, diverges, ref="(112)", at=ONE_EDGE)
+    p.admit(integral(ray(0), down) <= M, diverges, ref="(113)", at=ONE_EDGE)
+    p.admit(whole <= variation + M + M, diverges, ref="(106a)", at=ONE_EDGE)
+    p.have(variation + M + M == variation + 2 * M, ref="(106b)")
+
+
+coarea_correction.instance(**ONE_EDGE)
+coarea_correction.finding(
+    Severity.AMENDED,
+    "For t above every |a_i| the integrand is 2, so the left side is infinite for every a. "
+    "The bound holds when the integral stops at max |a_i|, which is all that (66) needs.",
+    repair="bkl.lemma-28.repaired",
+)
+for step in ("(112)", "(113)", "(106a)"):
+    coarea_correction.finding(
+        Severity.AMENDED,
+        "One of the two intervals of (111), {t > max a_i}, is unbounded.",
+        step=step,
+        repair="bkl.lemma-28.repaired",
+    )
+
+
+@result("bkl.lemma-28.repaired", "The bound holds when the integral stops at the largest |a_i|")
+def repaired(n: Size, T: Tree, a: Vector) -> Claim:
+    M = largest_modulus(n, a)
+    return Claim(
+        holds={
+            "integrable": integrable(segment(0, M), raised(n, T, a)),
+            "bound": integral(segment(0, M), raised(n, T, a)) <= total_variation(n, T, a) + 2 * M,
+        }
+    )
+
+
+@repaired.derivation
+def _(p: Derivation, n: Term, T: Term, a: Term) -> None:
+    M, low, high = largest_modulus(n, a), least(n, a), greatest(n, a)
+    boundaries, levels = level_boundaries(n, T, a), trivial_levels(n=n, T=T, a=a)
+    ordered = extreme_entries(n, a)["ordered"]
+    short, long = (
+        function(REAL, lambda t, mu=mu: indicator(space(mu)(t)) * boundaries(t))
+        for mu in (segment(0, M), ray(0))
+    )
+    with p.scope():
+        t = p.fix("t", Real)
+        vanishes = p.have(implies(t > M, boundaries(t) == 0), levels(t=t), ordered)
+        pointwise = p.have(short(t) == long(t), vanishes)
+    stopped = p.have(
+        integrable(segment(0, M), boundaries)
+        & (integral(segment(0, M), boundaries) == total_variation(n, T, a)),
+        pointwise,
+        equal_integrands(line, short, long),
+        segment_in_the_line(boundaries, 0, M),
+        ray_in_the_line(boundaries, 0),
+        graph_coarea(n, T, a),
+        summed_coarea(n, T, a)["integrable"],
+    )
+    proper = function(
+        REAL,
+        lambda t: (
+            (indicator(t <= high) - indicator(t <= low))
+            + (indicator(t <= -low) - indicator(t <= -high))
+        ),
+    )
+    whole = integral(segment(0, M), raised(n, T, a))
+    split = p.have(
+        (whole == integral(segment(0, M), lambda t: boundaries(t) + (2 - proper(t))))
+        & integrable(segment(0, M), raised(n, T, a)),
+        lift,
+        levels,
+        ordered,
+        stopped,
+    )
+    p.conclude(split, stopped, ordered)
+
+
+repaired.instance(n=2, a=Entries((Fraction(1), Fraction(1))))  # constant entries attain the bound
+
+
+@result("bkl.lemma-28.sharpened", "Over the non-empty level sets the integral is known exactly")
+def sharpened(n: Size, T: Tree, a: Vector) -> Claim:
+    f = raised_where_nonempty(n, T, a)
+    correction = Max(0, Max(least(n, a), -greatest(n, a)))
+    return Claim(
+        holds={
+            "integrable": integrable(ray(0), f),
+            "identity": integral(ray(0), f) == total_variation(n, T, a) + correction,
+        }
+    )
+
+
+@sharpened.derivation
+def _(p: Derivation, n: Term, T: Term, a: Term) -> None:
+    f, boundaries = raised_where_nonempty(n, T, a), level_boundaries(n, T, a)
+    summable, ordered = summed_coarea(n, T, a)["integrable"], extreme_entries(n, a)["ordered"]
+    full = function(REAL, lambda t: indicator(t <= least(n, a)) + indicator(t <= -greatest(n, a)))
+    split = p.have(
+        (integral(ray(0), f) == integral(ray(0), boundaries + full)) & integrable(ray(0), f),
+        lift,
+        trivial_levels(n=n, T=T, a=a),
+        ordered,
+        summable,
+    )
+    p.conclude(split, summable, ordered, graph_coarea(n, T, a))

@@ -1,0 +1,317 @@
+"""Lemma 32 and Table 3: the bounds and Lipschitz constants of four losses on [-M, M]².
+
+A residual is at most 2M. So for δ > 2M the Huber loss never reaches its linear part, and for
+ε > 2M the ε-insensitive loss is 0: there the printed L_ℓ is an upper bound, but not the supremum.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Annotated, NamedTuple
+
+from theorems.kinds.losses import (
+    HALF,
+    Penalty,
+    absolute_loss,
+    huber_loss,
+    in_prediction,
+    insensitive_loss,
+    largest_loss,
+    squared_loss,
+    steepest_slope,
+    subdifferential,
+    subgradients,
+)
+from verify import (
+    REAL,
+    Claim,
+    Derivation,
+    FiniteSet,
+    Kind,
+    Known,
+    Max,
+    Min,
+    Operand,
+    Positive,
+    Real,
+    Severity,
+    Term,
+    all_of,
+    between,
+    bounded_above,
+    forall,
+    function,
+    if_else,
+    implies,
+    indicator,
+    interval,
+    lemma,
+    lift,
+    nonempty,
+    number,
+    result,
+    set_of,
+    sup,
+    sup_is_above,
+    sup_is_least,
+    witness,
+)
+
+READING = [
+    "Each loss is φ(u - y), where φ(r) = ℓ(r, 0).",
+    "|∂_u ℓ| ranges over all the subgradients, as in the printed proof.",
+    "The remark that the constants meet the requirements of Theorem 10 is read as: they bound the "
+    "loss, and its Lipschitz constant in u, on [-M, M].",
+]
+LOSSES = [squared_loss, absolute_loss, huber_loss, insensitive_loss]
+Bounded = Annotated[
+    Term,
+    Kind(
+        "a number in [-M, M]",
+        REAL,
+        lambda u, M: between(-M, u, M),
+        lambda draw, M: draw.between(-M, M),
+    ),
+]
+
+
+class Row(NamedTuple):
+    """A loss, with what is claimed for M_ℓ and L_ℓ."""
+
+    loss: Callable[[Operand, Operand], Term]
+    bound: Term
+    slope: Term
+
+    @property
+    def phi(self) -> Term:
+        return function(REAL, lambda r: self.loss(r, 0))
+
+    def has_subgradient(self, u: Term, y: Term, g: Term) -> Term:
+        return subdifferential(in_prediction(self.phi, y), u)(g)
+
+
+def printed_table(M: Term, delta: Term, eps: Term) -> dict[str, Row]:
+    huber_bound = if_else(delta >= 2 * M, 2 * M**2, 2 * delta * M - HALF * delta**2)
+    return {
+        "squared": Row(squared_loss, 4 * M**2, 4 * M),
+        "absolute": Row(absolute_loss, 2 * M, number(1)),
+        "Huber": Row(lambda u, y: huber_loss(u, y, delta), huber_bound, delta),
+        "ε-insensitive": Row(
+            lambda u, y: insensitive_loss(u, y, eps), Max(0, 2 * M - eps), number(1)
+        ),
+    }
+
+
+def exact_table(M: Term, delta: Term, eps: Term) -> dict[str, Row]:
+    table = printed_table(M, delta, eps)
+    exact = {"Huber": Min(delta, 2 * M), "ε-insensitive": indicator(eps <= 2 * M)}
+    return {name: row._replace(slope=exact.get(name, row.slope)) for name, row in table.items()}
+
+
+def claims(table: dict[str, Row], M: Term, u: Term, v: Term, y: Term) -> dict[str, Term]:
+    parts = {}
+    for name, row in table.items():
+        parts[f"{name}, M_ℓ"] = largest_loss(row.phi, M) == row.bound
+        parts[f"{name}, L_ℓ"] = steepest_slope(row.phi, M) == row.slope
+        parts[f"{name}, bounded"] = row.loss(u, y) <= row.bound
+        parts[f"{name}, Lipschitz"] = abs(row.loss(u, y) - row.loss(v, y)) <= row.slope * abs(u - v)
+    return parts
+
+
+def derivatives(delta: Term, eps: Term, r: Term, g: Term) -> dict[str, Term]:
+    """For each loss, when g is a subgradient at the residual r."""
+    least = if_else(r <= -eps, -1, if_else(r <= eps, 0, 1))
+    most = if_else(r < -eps, -1, if_else(r < eps, 0, 1))
+    return {
+        "squared": g == 2 * r,
+        "absolute": between(if_else(r <= 0, -1, 1), g, if_else(r < 0, -1, 1)),
+        "Huber": g == if_else(abs(r) <= delta, r, if_else(r > 0, delta, -delta)),
+        "ε-insensitive": between(least, g, most),
+    }
+
+
+@lemma("loss-subgradients", "The subdifferentials of the four losses")
+def loss_subgradients(delta: Positive, eps: Positive, u: Real, y: Real, g: Real) -> Claim:
+    table = printed_table(number(1), delta, eps)
+    return Claim(
+        holds={
+            name: table[name].has_subgradient(u, y, g) == explicit
+            for name, explicit in derivatives(delta, eps, u - y, g).items()
+        }
+    )
+
+
+@loss_subgradients.derivation
+def _(p: Derivation, delta: Term, eps: Term, u: Term, y: Term, g: Term) -> None:
+    telling = {
+        "squared": [y + g / 2],
+        "absolute": [y, u - 1, u + 1],
+        "Huber": [y + g],
+        "ε-insensitive": [y - eps, y + eps, u - 1, u + 1],
+    }
+    steps = []
+    for name, row in printed_table(number(1), delta, eps).items():
+        explicit, f = derivatives(delta, eps, u - y, g)[name], in_prediction(row.phi, y)
+        with p.scope():
+            v = p.fix("v", Real)
+            above = p.have(implies(explicit, f(v) >= f(u) + g * (v - u)), LOSSES)
+        points = [
+            *telling[name],
+            *([y - 2 * delta - abs(u - y), y + 2 * delta + abs(u - y)] if name == "Huber" else []),
+        ]
+        below = all_of(*(f(v) >= f(u) + g * (v - u) for v in points))
+        forced = p.have(implies(below, explicit), LOSSES)
+        steps.append(
+            p.have(
+                row.has_subgradient(u, y, g) == explicit,
+                subdifferential,
+                above,
+                forced,
+                [witness(v) for v in points],
+            )
+        )
+    p.conclude(steps)
+
+
+@lemma("loss-at-the-corner", "A loss that peaks at the residual 2M has that value for M_ℓ")
+def peak_at_the_corner(phi: Penalty, M: Positive) -> Claim:
+    return Claim(
+        given={"peak": forall(interval(-2 * M, 2 * M), lambda r: phi(r) <= phi(2 * M))},
+        holds=largest_loss(phi, M) == phi(2 * M),
+    )
+
+
+@peak_at_the_corner.derivation
+def _(p: Derivation, phi: Term, M: Term) -> None:
+    box, top = interval(-M, M), phi(2 * M)
+    row = function(REAL, lambda u: sup(box, lambda y: phi(u - y)))
+    with p.scope():
+        u = p.fix("u", box)
+        rows = p.have((row(u) <= top) & bounded_above(box, lambda y: phi(u - y)), lift)
+    whole = p.have((sup(box, row) <= top) & bounded_above(box, row), lift, rows)
+    corner = [sup_is_above(box, row, M), sup_is_above(box, lambda y: phi(M - y), -M)]
+    p.conclude(largest_loss, whole, rows(M), corner)
+
+
+@result(
+    "bkl.lemma-32.repaired",
+    "The constants of four losses, with L_ℓ exact for large δ and ε",
+    reading=READING,
+)
+def repaired(
+    M: Positive, delta: Positive, eps: Positive, u: Bounded, v: Bounded, y: Bounded
+) -> Claim:
+    return Claim(holds=claims(exact_table(M, delta, eps), M, u, v, y))
+
+
+@repaired.derivation
+def _(p: Derivation, M: Term, delta: Term, eps: Term, u: Term, v: Term, y: Term) -> None:
+    table, steps = exact_table(M, delta, eps), []
+    parts = claims(table, M, u, v, y)
+    for name, row in table.items():
+        with p.scope():
+            r = p.fix("r", interval(-2 * M, 2 * M))
+            peak = p.have(row.phi(r) <= row.phi(2 * M), LOSSES)
+        top = p.have(row.phi(2 * M) == row.bound, LOSSES)
+        slopes = subgradients(row.phi, M)
+        with p.scope():
+            s, t, g = p.fix("s", Bounded), p.fix("t", Bounded), p.fix("g", Real)
+            gentle = p.have(
+                implies(row.has_subgradient(s, t, g), abs(g) <= row.slope),
+                loss_subgradients(delta, eps, s, t, g)[name],
+            )
+        corner = p.have(
+            row.has_subgradient(M, -M, row.slope),
+            loss_subgradients(delta, eps, M, -M, row.slope)[name],
+        )
+        attained = p.have(slopes(row.slope), corner, witness(M, -M))
+        steps += [
+            p.have(parts[f"{name}, M_ℓ"], peak_at_the_corner(row.phi, M), peak, top),
+            p.have(
+                parts[f"{name}, L_ℓ"],
+                greatest_modulus(slopes, row.slope),
+                steepest_slope,
+                gentle,
+                attained,
+            ),
+            p.have(parts[f"{name}, bounded"], LOSSES),
+            p.have(parts[f"{name}, Lipschitz"], LOSSES),
+        ]
+    p.conclude(steps)
+
+
+@lemma("greatest-modulus", "A member that bounds every modulus is their supremum")
+def greatest_modulus(S: Annotated[Term, set_of(REAL)], c: Real) -> Claim:
+    return Claim(
+        given={"member": S(c), "bound": forall(S, lambda g: abs(g) <= c)},
+        holds=sup(S, lambda g: abs(g)) == c,
+    )
+
+
+@greatest_modulus.derivation
+def _(p: Derivation, S: Term, c: Term) -> None:
+    modulus = function(REAL, lambda g: abs(g))
+    p.conclude(sup_is_least(S, modulus, c), sup_is_above(S, modulus, c), nonempty, witness(c))
+
+
+greatest_modulus.instance(S=FiniteSet((Fraction(-1), Fraction(2))), c=2)
+repaired.instance(M=1, delta=2, eps=2, u=1, v=Fraction(99, 100), y=-1)
+repaired.instance(M=1, delta=3, eps=3)
+
+WIDE_HUBER = {"M": 1, "delta": 3, "eps": 1}
+WIDE_TUBE = {"M": 1, "delta": 1, "eps": 3}
+
+
+@result("bkl.lemma-32", "The bounds and Lipschitz constants of four losses", reading=READING)
+def loss_constants(
+    M: Positive, delta: Positive, eps: Positive, u: Bounded, v: Bounded, y: Bounded
+) -> Claim:
+    return Claim(holds=claims(printed_table(M, delta, eps), M, u, v, y))
+
+
+@loss_constants.derivation
+def _(p: Derivation, M: Term, delta: Term, eps: Term, u: Term, v: Term, y: Term) -> None:
+    table, exact = printed_table(M, delta, eps), repaired(M, delta, eps, u, v, y)
+    parts, r = claims(table, M, u, v, y), u - y
+    for name in table:
+        p.have(parts[f"{name}, M_ℓ"], exact[f"{name}, M_ℓ"], ref=f"{name}, M_ℓ")
+        with p.scope():
+            g = p.fix("g", Real)
+            known = loss_subgradients(delta, eps, u, y, g)[name]
+            p.have(known.claim, known, ref=f"{name}, derivative")
+            if name == "Huber":
+                p.assume(derivatives(delta, eps, r, g)[name])
+                regions = if_else(abs(r) <= delta, abs(g) <= delta, abs(g) == delta)
+                p.have(regions, ref="Huber, slope in each region")
+    chain = (abs(2 * r) == 2 * abs(r)) & (2 * abs(r) <= 2 * (abs(u) + abs(y)))
+    p.have(chain & (2 * (abs(u) + abs(y)) <= 4 * M), ref="squared, slope")
+    for name in ("squared", "absolute"):
+        p.have(parts[f"{name}, L_ℓ"], exact[f"{name}, L_ℓ"], ref=f"{name}, L_ℓ")
+    for name, values in (("Huber", WIDE_HUBER), ("ε-insensitive", WIDE_TUBE)):
+        p.admit(
+            parts[f"{name}, L_ℓ"],
+            "no residual reaches the linear part",
+            ref=f"{name}, L_ℓ",
+            at=values,
+        )
+
+
+@loss_constants.refutation
+def _(p: Derivation, claim: Known) -> None:
+    """At M = 1 and δ = 3 the steepest slope of the Huber loss is 2."""
+    p.conclude(claim(1, 3, 1, 0, 0, 0), repaired(1, 3, 1, 0, 0, 0)["Huber, L_ℓ"])
+
+
+loss_constants.instance(**WIDE_HUBER)
+loss_constants.finding(
+    Severity.AMENDED,
+    "L_ℓ is defined as a supremum over [-M, M]², and two entries of Table 3 exceed it when δ > 2M "
+    "or ε > 2M. They remain Lipschitz constants, which is all that Theorem 10 uses.",
+    repair="bkl.lemma-32.repaired",
+)
+for step, value in (("Huber", "min(δ, 2M)"), ("ε-insensitive", "1 if ε ≤ 2M, and otherwise 0")):
+    loss_constants.finding(
+        Severity.AMENDED,
+        f"The linear part may lie outside [-M, M]². The supremum is {value}.",
+        step=f"{step}, L_ℓ",
+        repair="bkl.lemma-32.repaired",
+    )
