@@ -22,7 +22,7 @@ from verify.logic.algebra import Ratio
 from verify.logic.kernel import Rejected
 from verify.logic.language import conjuncts, sqrt
 from verify.logic.sorts import INT
-from verify.logic.terms import ABS, GE, GT, LE, LT, Num, Term, Var, has, parts, substitute
+from verify.logic.terms import ABS, GE, GT, LE, LT, Num, Term, Var, has, number, parts, substitute
 from verify.numeric.evaluate import Case, Program
 
 EDGE = 700.0  # a coordinate of this size is on the bound itself, if that is allowed
@@ -168,6 +168,25 @@ class Chart:
                 else:
                     values[axis.var] = self._along(axis, Case(self.program, values), u, digits)
             return values
+        return None
+
+    def closed_point(self, coordinates: Sequence[float]) -> dict[Var, Term] | None:
+        """Like `point`, but an equation's root stays a term, which may be irrational."""
+        point: dict[Var, Term] = {}
+        with contextlib.suppress(ArithmeticError), reals.precision():
+            for axis, u in zip(self.axes, coordinates, strict=True):
+                case = Case(self.program, {v: Case(self.program, {})(t) for v, t in point.items()})
+                ends = axis.lows if u < 0 else axis.highs
+                if axis.roots:
+                    value = substitute(axis.roots[0 if u < 0 else -1], point)
+                elif abs(u) == EDGE and len(ends) == 1 and not ends[0].strict:
+                    value = substitute(ends[0].term, point)
+                else:
+                    value = number(self._along(axis, case, max(-3, min(3, u)), 1))
+                if not axis.var.sort.contains(value.sort):
+                    return None
+                point[axis.var] = value
+            return point
         return None
 
     def _along(self, axis: Axis, case: Case, u: float, digits: int) -> Fraction:

@@ -6,7 +6,7 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from verify.inequalities import moves, slopes
+from verify.inequalities import cones, moves, slopes
 from verify.inequalities.chart import Chart
 from verify.inequalities.forms import gap, is_equation, rewrite
 from verify.inequalities.glue import Stuck, cut, infer, instantiate, replaced, use
@@ -44,13 +44,15 @@ WORK = 2500  # about one unit for each subgoal and each quick call of z3
 DEPTHS = (1, 2, 3, 5, 10)
 MOST_UNROLLED = 40
 MOVES = (
+    cones.cones,
     moves.solver,
     moves.hypotheses,
     moves.relaxed,
     moves.boxes,
+    slopes.taylor,
     moves.logarithms,
     slopes.monotone,
-    slopes.zoom,
+    slopes.tail,
     moves.patient_solver,
 )
 _NAMES = "add sub mul div neg abs pow max min floor sqrt exp log pi ite"
@@ -71,8 +73,8 @@ def _is_sum(term: Term) -> bool:
 
 
 class Driver:
-    def __init__(self, work: int) -> None:
-        self.prover = Prover(MOVES, work)
+    def __init__(self, work: int, patient: bool) -> None:
+        self.prover = Prover(MOVES, work, patient)
 
     def show(self, goal: Term, given: Sequence[Term], depth: int) -> Theorem:
         """The goal, with hypotheses among those given."""
@@ -212,10 +214,15 @@ class Driver:
         return kernel.decide(goal, (*found, *map(kernel.assume, given)), "smt/0")
 
 
-def establish(goal: Term, context: Sequence[Theorem], work: int = WORK) -> Theorem:
-    """The goal from these theorems. Raises `Open`; the same input always takes the same steps."""
+def establish(
+    goal: Term, context: Sequence[Theorem], work: int = WORK, *, patient: bool = False
+) -> Theorem:
+    """The goal from these theorems. Raises `Open`; the same input always takes the same steps.
+
+    If `patient`, z3 also gets polynomials of high degree, on which it may not stop.
+    """
     known = {part: theorem for theorem in context for part in conjuncts(theorem.formula)}
-    driver, given = Driver(work), list(known)
+    driver, given = Driver(work, patient), list(known)
 
     def ways() -> Iterator[Way]:
         for depth in DEPTHS:

@@ -34,7 +34,7 @@ def solver(prover: Prover, task: Task) -> Iterator[Way]:
 
 
 def patient_solver(prover: Prover, task: Task) -> Iterator[Way]:
-    if task.depth >= 3 and task.ratio.bottom == ONE and _algebraic(task):
+    if prover.patient and task.depth >= 5 and task.ratio.bottom == ONE and _algebraic(task):
         yield lambda: prover.solver(task.formula, task.region, "nlsat/0")
 
 

@@ -24,6 +24,8 @@ from verify.logic.terms import (
     FALSE,
     IMPLIES,
     ITE,
+    DIV,
+    MUL,
     NOT,
     OR,
     POW,
@@ -40,6 +42,7 @@ from verify.logic.terms import (
 Way: TypeAlias = Callable[[], Theorem]
 Move: TypeAlias = Callable[["Prover", "Task"], Iterable[Way]]
 
+QUICK_DEGREE = 4  # above it, z3 may spend long on algebraic numbers without counting the work
 SIDE_DEPTH = 2  # for conditions such as "this divisor is not zero"
 
 
@@ -68,8 +71,8 @@ def first(ways: Iterable[Way]) -> Theorem:
 
 
 class Prover:
-    def __init__(self, moves: Sequence[Move], work: int) -> None:
-        self.moves, self.work = moves, work
+    def __init__(self, moves: Sequence[Move], work: int, patient: bool) -> None:
+        self.moves, self.work, self.patient = moves, work, patient
         self.shown: dict[Term, list[Theorem]] = {}
         self.failed: dict[tuple[object, ...], int] = {}  # the depth at which each attempt failed
         self.regions: dict[object, Region] = {}
@@ -98,12 +101,16 @@ class Prover:
 
     def solver(self, formula: Term, region: Region, method: str = "nlsat-short/1") -> Theorem:
         def ask() -> Theorem:
+            quick = "short" in method
+            if quick and _degree(formula) > QUICK_DEGREE:
+                raise Stuck
             near = formula.free
             for _ in range(2):
                 near = near.union(*(h.free for h in region.hypotheses if h.free & near))
             given = [
                 h for h in region.hypotheses if h.free & near or not h.free or formula is FALSE
             ]
+            given = [h for h in given if not quick or _degree(h) <= QUICK_DEGREE]
             special = (
                 t for t in subterms(formula, *given) if has(t, *computation.BOUNDS) and not t.loose
             )
@@ -112,7 +119,7 @@ class Prover:
             try:
                 return kernel.decide(formula, premises, method)
             except Rejected as answer:
-                self.spend(0 if str(answer) == "sat" else 10 if "short" in method else 50)
+                self.spend(0 if str(answer) == "sat" else 10 if quick else 50)
                 raise
 
         return self.once(method, formula, region, 0, ask)
@@ -338,3 +345,13 @@ def _varying_power(term: Term) -> bool:
 
 def _names(formula: Term) -> set[str]:
     return {term.symbol.name for term in subterms(formula) if isinstance(term, App)}
+
+
+def _degree(term: Term) -> int:
+    """Of the polynomial that z3 sees, roughly."""
+    if isinstance(term, Num):
+        return 0
+    degrees = [_degree(part) for part in parts(term)]
+    if has(term, POW) and isinstance(exponent := parts(term)[1], Num):
+        return max(degrees[0] * abs(exponent.value.numerator), exponent.value.denominator)
+    return sum(degrees) if has(term, MUL, DIV) else max([1, *degrees])

@@ -6,7 +6,7 @@ Repeated at a point where equality holds, this is Taylor's theorem.
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -34,7 +34,9 @@ from verify.logic.terms import (
     variable,
 )
 
+HIGHEST_ORDER = 12
 MOST_CANDIDATES = 4
+_REACHES = [Fraction(1, 4**k) for k in range(5)]
 _USUAL = [number(x) for x in (0, 1, Fraction(1, 2), -1, 2)]
 
 
@@ -108,6 +110,8 @@ def monotone(prover: Prover, task: Task) -> Iterator[Way]:
         slopes = _slope_signs(region, c)
         values = {a: _signs(region, substitute(c.g, {c.x: a})) for a in _anchors(region, c)}
         usable = [a for a, signs in values.items() if signs and -1 not in signs]
+        natural = {*c.turns, *region.bounds(c.x, 1), *region.bounds(c.x, -1)}
+        usable = [a for a in usable if a in natural or values[a] == {0}]
         usable.sort(key=lambda a: values[a] != {0})
         for side in (side for side in (1, -1) if -side not in slopes):
             behind = [a for a in usable if region.allows(side * (c.x - a) >= 0)]
@@ -119,6 +123,10 @@ def monotone(prover: Prover, task: Task) -> Iterator[Way]:
         for anchor in (*c.turns, *(a for a in usable if values[a] == {0})):
             if (_signs(region, c.x - anchor) or set()) >= {1, -1}:
                 splits[c.x - anchor if anchor is not ZERO else c.x] = None
+        for turn in (turn for turn in c.turns if -1 in (values[turn] or ())):
+            for end in (*region.bounds(c.x, 1), *region.bounds(c.x, -1)):
+                if (_signs(region, end - turn) or set()) >= {1, -1}:
+                    splits = {end - turn: None, **splits}
     for u in list(splits)[:2]:
         yield partial(_split, prover, task, u, task.depth - (len(task.f.free) > 2))
 
@@ -139,23 +147,83 @@ def _split(prover: Prover, task: Task, u: Term, depth: int) -> Theorem:
     return prover.cases(u >= 0, u <= 0, task.region, prove)
 
 
-def zoom(prover: Prover, task: Task) -> Iterator[Way]:
-    """Treat a point of equality, or a tail, apart from the rest."""
+def tail(prover: Prover, task: Task) -> Iterator[Way]:
+    """Treat the far end of a ray, or the neighbourhood of a singular end, apart from the rest."""
     if task.depth < 3 or len(task.f.free) != 1 or (x := min(task.f.free)).sort is not REAL:
         return
     low, high = task.region.box[x]
-    width = high - low if low is not None and high is not None else None
-    if width is not None and width <= Fraction(1, 4):
+    points = [Fraction(0)] if low is None and high is None else []
+    for end, side, other in ((low, 1, high), (high, -1, low)):
+        if end is not None and other is None and abs(end) < 100:
+            points.append(end + side * (3 + 3 * abs(end)))
+        room = 1 if end is None or other is None else abs(other - end)
+        if (
+            end is not None
+            and room > 1 / 20
+            and not _signs(task.region, substitute(task.f, {x: number(end)}))
+        ):
+            points.append(end + side * Fraction(room, 8))
+    for point in points:
+        yield partial(
+            _split, prover, task, x - Fraction(point).limit_denominator(512), task.depth - 1
+        )
+
+
+def _vanishing(task: Task, x: Var, anchor: Term, side: int) -> list[Term]:
+    """f and its derivatives towards one side, up to the first that is not zero at the anchor."""
+    chain, forms = [task.f], task.forms
+    with contextlib.suppress(Rejected):
+        while len(chain) <= HIGHEST_ORDER and chain[-1].size < 2000:
+            if not forms.normal(substitute(chain[-1], {x: anchor})).top.is_zero():
+                return chain
+            chain.append(forms.quotient(forms.normal(side * calculus.derivative(chain[-1], x))))
+    return []
+
+
+def taylor(prover: Prover, task: Task) -> Iterator[Way]:
+    """Derivatives near an end where equality holds, and other means further away."""
+    if task.depth < 2 or len(task.f.free) != 1 or (x := min(task.f.free)).sort is not REAL:
         return
-    step = Fraction(1) if width is None or width > 2 else width / 4
-    for end, side in ((low, 1), (high, -1)):
-        if end is not None:
-            at_end = _signs(task.region, substitute(task.f, {x: number(end)}))
-            near = end + side * step if at_end != {1} else None
-            far = end + side * (4 + 4 * abs(end)) if width is None else None
-            for point in (point for point in (near, far) if point is not None):
-                short = Fraction(point).limit_denominator(64)
-                yield partial(_split, prover, task, x - short, task.depth - 1)
+    for side in (1, -1) if task.ratio.bottom == ONE else ():
+        for anchor in task.region.bounds(x, side):
+            if anchor.free or _signs(task.region, substitute(task.f, {x: anchor})) != {0}:
+                continue
+            prover.spend(3)
+            chain = _vanishing(task, x, anchor, side)
+            for reach in _REACHES if len(chain) > 1 else ():
+                edge = anchor + side * reach
+                near, far = (x <= edge, x >= edge)[::side]
+                if prover.shared(task.region.where(near)).signs(chain[-1]) == {1}:
+                    prove = partial(_near_or_far, prover, task, chain, anchor, side, near)
+                    yield partial(prover.cases, near, far, task.region, prove)
+                    break
+
+
+def _near_or_far(
+    prover: Prover,
+    task: Task,
+    chain: list[Term],
+    anchor: Term,
+    side: int,
+    near: Term,
+    case: Term,
+    region: Region,
+) -> Theorem:
+    if case is not near:
+        return prover.positive(task.f, task.strict, region, max(task.depth, 3))
+    (x,) = task.f.free
+
+    def climb(order: int, step: Task) -> Theorem:
+        """The step's term equals the derivative of this order."""
+        if order == len(chain) - 1:
+            return prover.through(step, prover.positive(chain[order], step.strict, step.region, 3))
+        g = chain[order]
+        c = Candidate(g, None, x, calculus.derivative(g, x), [], ())
+        own = Task(g, step.strict, step.region, 1)
+        shown = _from_anchor(prover, own, c, side, anchor, False, partial(climb, order + 1))
+        return prover.through(step, shown)
+
+    return climb(0, Task(task.f, task.strict, region, 1))
 
 
 def _way(
@@ -203,9 +271,11 @@ class _Growth:
         anchor: Term | None,
         closed: bool,
         strict: bool,
+        how: Callable[[Task], Theorem] | None = None,
     ) -> _Growth:
         whole, inner = map(prover.shared, _way(task.region, c.x, side, anchor, closed))
-        slope = prover.positive(c.slope if side > 0 else -c.slope, strict, inner, task.depth - 1)
+        step = Task(c.slope if side > 0 else -c.slope, strict, inner, task.depth - 1)
+        slope = how(step) if how else prover.positive(step.f, strict, inner, step.depth)
         smooth = prover.holds(calculus.differentiable(c.g, c.x), inner)
         sloping = kernel.conjunction(calculus.sloping(c.g, c.x, side, strict), (slope, smooth))
         regular = prover.holds(calculus.continuous(c.g, c.x), whole)
@@ -262,12 +332,18 @@ def _beyond(prover: Prover, task: Task, growth: _Growth, anchor: Term, value: Th
 
 
 def _from_anchor(
-    prover: Prover, task: Task, c: Candidate, side: int, anchor: Term, above: bool
+    prover: Prover,
+    task: Task,
+    c: Candidate,
+    side: int,
+    anchor: Term,
+    above: bool,
+    how: Callable[[Task], Theorem] | None = None,
 ) -> Theorem:
     steep = task.strict and not above
     if steep and not task.region.allows(c.x != anchor):
         raise Stuck
-    growth = _Growth.shown(prover, task, c, side, anchor, True, steep)
+    growth = _Growth.shown(prover, task, c, side, anchor, True, steep, how)
     start = substitute(c.g, {c.x: anchor})
     value = prover.positive(start, task.strict and above, task.region, task.depth)
     return _beyond(prover, task, growth, anchor, value)

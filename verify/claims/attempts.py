@@ -1,0 +1,161 @@
+"""The jobs that work on one claim, each in its own process. They return plain data."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import sys
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from verify.claims.files import Typed
+from verify.claims.reading import goal_of
+from verify.logic.kernel import Theorem
+from verify.logic.printing import text
+from verify.logic.prover import Open
+from verify.logic.syntax import ParseError
+from verify.numeric import certificates
+from verify.numeric.trials import VALID, Outcome, Trial
+from verify.record import Verdict
+from verify.statements import Goal
+
+if TYPE_CHECKING:
+    from verify.claims.provers import Method
+
+FIRST_POINTS = 12
+AFTER_UNDEFINED = 0.5  # seconds left to look for a counterexample, which says more
+
+
+@dataclass
+class Finding:
+    verdict: Verdict | None = None
+    message: str | None = None
+    reading: str | None = None
+    witness: dict[str, Any] | None = None
+    certificate: dict[str, Any] | None = None
+    sides: tuple[str, str] | None = None
+    rests_on: tuple[str, ...] = ()
+    rules: tuple[str, ...] = ()
+    cases: int = 0
+    screened: int = 0
+    example: dict[str, Any] | None = None  # a point at which the hypotheses certainly hold
+
+
+def _goal(typed: Typed) -> Goal:
+    sys.setrecursionlimit(10_000)  # enough for the deepest term that the parser accepts
+    sys.set_int_max_str_digits(0)  # the parser has its own limit
+    return goal_of(typed.id, typed.claim, typed.where, typed.integers)
+
+
+def _with_claim(certificate: dict[str, Any], typed: Typed) -> dict[str, Any]:
+    claim = {"claim": typed.claim, "where": list(typed.where), "integers": list(typed.integers)}
+    return certificate | {"claim": claim}
+
+
+def _from_trials(typed: Typed, goal: Goal, trials: Iterable[Trial]) -> Finding:
+    found, stop = Finding(), None
+    for trial in trials:
+        found.cases += trial.outcome in VALID
+        if trial.outcome is not Outcome.UNDEFINED and found.example is None:
+            found.example = trial.witness
+        if trial.outcome is Outcome.FAILS:
+            found.verdict, found.witness, found.message = Verdict.REFUTED, trial.witness, None
+            found.certificate = _with_claim(certificates.for_point(typed.id, goal, trial), typed)
+            found.sides = trial.sides
+        elif trial.outcome is Outcome.UNDEFINED:
+            stop = stop or time.monotonic() + AFTER_UNDEFINED
+            if found.witness is None or len(str(trial.witness)) < len(str(found.witness)):
+                found.verdict, found.witness = Verdict.UNDEFINED, trial.witness
+                found.message = trial.reason
+        if stop and time.monotonic() > stop:
+            break
+    return found
+
+
+def read(typed: Typed) -> Finding:
+    try:
+        return Finding(reading=certificates.statement_text(_goal(typed)))
+    except ParseError as error:
+        return Finding(Verdict.ERROR, str(error))
+
+
+def hunt(typed: Typed, seconds: float, seed: int, points: int | None = None) -> Finding:
+    from verify.search.scalar import Search
+
+    started, goal = time.monotonic(), _goal(typed)
+    search = Search(goal, seed)
+    proposals = itertools.islice(search.portfolio(solver=False), points)
+    found = _from_trials(
+        typed, goal, search.trials(proposals, seconds - (time.monotonic() - started))
+    )
+    found.screened = search.screened
+    return found
+
+
+def _rules(theorem: Theorem) -> tuple[str, ...]:
+    seen, pending = {theorem}, [theorem]
+    while pending:
+        for argument in pending.pop().arguments:
+            for item in argument if isinstance(argument, tuple) else (argument,):
+                if isinstance(item, Theorem) and item not in seen:
+                    seen.add(item)
+                    pending.append(item)
+    return tuple(sorted({each.rule for each in seen}))
+
+
+def _derived(verdict: Verdict, theorem: Theorem) -> Finding:
+    facts = tuple(sorted({axiom.id for axiom in theorem.rests_on}))
+    return Finding(verdict, rests_on=facts, rules=_rules(theorem))
+
+
+def _proved(goal: Goal, method: Method) -> Finding:
+    from verify.claims import provers
+
+    try:
+        return _derived(Verdict.PROVED, provers.proof(goal, method))
+    except Open:
+        return Finding()
+
+
+def analyse(typed: Typed) -> Finding:
+    from verify.claims import provers
+
+    return _proved(_goal(typed), provers.by_analysis)
+
+
+def solve(typed: Typed, seconds: float) -> Finding:
+    """z3 as a prover, and as a source of points."""
+    from verify.claims import provers
+    from verify.search.scalar import Search
+
+    goal = _goal(typed)
+    search = Search(goal)
+    found = _from_trials(typed, goal, search.trials(search.models(seconds / 16), seconds / 4))
+    if found.verdict is not None:
+        return found
+    proved = _proved(goal, provers.by_long_solver)
+    proved.example = found.example
+    return proved
+
+
+def instantiate(typed: Typed, satisfiable: bool) -> Finding:
+    """What no rational point can show: irrational instances, and contradictory hypotheses."""
+    from verify.claims import provers
+
+    goal, example = _goal(typed), None
+    for point, valid in provers.instances(goal):
+        example = {var.name: text(value) for var, value in point.items()}
+        with contextlib.suppress(Open):
+            theorem = provers.disproof(goal, point, valid)
+            found = _derived(Verdict.REFUTED, theorem)
+            certificate = certificates.for_derivation(typed.id, goal, theorem)
+            found.witness, found.certificate = example, _with_claim(certificate, typed)
+            return found
+    if example is None and not satisfiable:
+        with contextlib.suppress(Open):
+            found = _derived(Verdict.VACUOUS, provers.contradiction(goal))
+            found.message = "the conditions contradict each other"
+            return found
+    return Finding(example=example)

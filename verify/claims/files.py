@@ -1,0 +1,79 @@
+"""Claim files: TOML with one [[claim]] table for each claim."""
+
+from __future__ import annotations
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from verify.errors import UsageError
+
+MOST_BYTES = 2_000_000
+MOST_CLAIMS = 10_000
+_KEYS = ("id", "claim", "where", "integers")
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A claim as it was typed. `fault` says why its table could not be used."""
+
+    id: str
+    claim: str
+    where: tuple[str, ...] = ()
+    integers: tuple[str, ...] = ()
+    fault: str | None = None
+
+
+def _fault(table: Any) -> str | None:
+    if not isinstance(table, dict):
+        return "a claim is a table, headed [[claim]]"
+    for key, value in table.items():
+        if key not in _KEYS:
+            return f"unknown key {key!r}: the keys are {', '.join(_KEYS)}"
+        if key in ("id", "claim"):
+            if not isinstance(value, str):
+                return f"{key} must be text in quotes"
+        elif not (isinstance(value, list) and all(isinstance(item, str) for item in value)):
+            return f'{key} must be a list of texts, such as ["..."]'
+    return None if "claim" in table else "the key 'claim' is missing"
+
+
+def _load(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise UsageError(f"{path} is larger than {MOST_BYTES // 10**6} MB: split it")
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise UsageError(f"{path} is not UTF-8 (byte {error.start}): save it as UTF-8") from None
+    except ValueError as error:
+        raise UsageError(f"{path} is not valid TOML: {error}") from None
+    except RecursionError:
+        raise UsageError(f"{path} is nested too deeply") from None
+
+
+def read_claims(path: Path) -> list[Typed]:
+    """A bad table becomes a claim with a `fault`. Raises `UsageError` if the whole file is bad."""
+    content = _load(path)
+    if unknown := [key for key in content if key != "claim"]:
+        raise UsageError(f"{path} has the unknown key {unknown[0]!r}: use [[claim]] tables")
+    tables = content.get("claim")
+    if not isinstance(tables, list) or not tables:
+        raise UsageError(f"{path} has no [[claim]] table")
+    if len(tables) > MOST_CLAIMS:
+        raise UsageError(f"{path} has more than {MOST_CLAIMS:,} claims: split it")
+    claims: dict[str, Typed] = {}
+    for place, table in enumerate(tables, 1):
+        given = table if isinstance(table, dict) else {}
+        id = given["id"] if isinstance(given.get("id"), str) else f"claim-{place}"
+        fault = _fault(table)
+        while id in claims:
+            id, fault = f"{id}#{place}", fault or f"an earlier claim has the id {id!r}"
+        if fault:
+            claims[id] = Typed(id, str(given.get("claim", "")), fault=fault)
+        else:
+            lists = (tuple(given.get(key, ())) for key in ("where", "integers"))
+            claims[id] = Typed(id, given["claim"], *lists)
+    return list(claims.values())

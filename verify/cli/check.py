@@ -1,0 +1,86 @@
+"""`bkl-verify check`: prove or refute typed claims."""
+
+from __future__ import annotations
+
+import importlib
+import math
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from verify.cli.common import Json, Seed, print_json
+from verify.errors import UsageError
+
+LONGEST_BUDGET = 10**6
+_SHOWN = 200  # characters of a line; --json has the whole
+
+
+def _lines(result: dict[str, Any]) -> Iterator[str]:
+    yield f"{result['verdict']:<10}{result['id']}"
+    if result["reading"]:
+        yield f"  read as {result['reading']}"
+    if result["witness"]:
+        yield "  at " + ", ".join(f"{name} = {value}" for name, value in result["witness"].items())
+    if result["sides"]:
+        yield f"  the sides are {result['sides'][0]} and {result['sides'][1]}"
+    if result["message"]:
+        cases = f" ({result['cases']:,} exact cases)" if result["verdict"] == "tested" else ""
+        yield from (f"  {line}" for line in (result["message"] + cases).splitlines())
+
+
+def _show(result: dict[str, Any]) -> None:
+    for line in _lines(result):
+        plain = "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
+        whole = len(plain) <= _SHOWN or line.startswith("  at ")
+        typer.echo(plain if whole else plain[:_SHOWN] + "…")
+
+
+def check(
+    claim: Annotated[
+        str | None, typer.Argument(metavar="[CLAIM]", help='Such as "exp(x) >= 1 + x".')
+    ] = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="COND", help="A condition. May be repeated.")
+    ] = None,
+    integer: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A variable that is an integer. May be repeated."),
+    ] = None,
+    file: Annotated[
+        Path | None, typer.Option(metavar="CLAIMS.toml", help="A file of claims.")
+    ] = None,
+    budget: Annotated[float, typer.Option(metavar="SECONDS", help="For each claim.")] = 10,
+    seed: Seed = 0,
+    json: Json = False,
+) -> int:
+    """Prove or refute typed claims."""
+    from verify.claims import checking
+    from verify.claims.files import Typed, read_claims
+
+    if not (math.isfinite(budget) and 0 < budget <= LONGEST_BUDGET):
+        raise UsageError(f"--budget must be above 0 and at most {LONGEST_BUDGET:,} seconds")
+    if claim is not None and file is None:
+        claims = [Typed("claim", claim, tuple(where or ()), tuple(integer or ()))]
+    elif file is not None and claim is None and not where and not integer:
+        claims = read_claims(file)
+    else:
+        raise UsageError("give either one claim, with any --where and --integer, or --file")
+    for module in ("verify.search.scalar", "verify.claims.provers", "z3"):
+        importlib.import_module(module)  # once, and not in each worker
+
+    results = []
+    for place, typed in enumerate(claims, 1):
+        results.append(checking.check(typed, budget, seed))
+        if not json:
+            _show(results[-1])
+        elif len(claims) > 1:
+            typer.echo(f"{place}/{len(claims)} {results[-1]['verdict']} {typed.id!r}", err=True)
+    counts = Counter(result["verdict"] for result in results)
+    if json:
+        print_json({"schema": 1, "results": results})
+    elif len(claims) > 1:
+        typer.echo(", ".join(f"{count} {verdict}" for verdict, count in counts.most_common()))
+    return checking.exit_status(set(counts))

@@ -1,0 +1,71 @@
+"""Tails of integrals and series, by comparison with a power."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import inf
+from typing import NamedTuple
+
+from verify.logic import intervals
+from verify.logic.intervals import Enclosure, Interval, add, around, multiply, power
+from verify.logic.language import exp, log
+from verify.logic.sorts import INT
+from verify.logic.terms import App, Num, Term, Var
+from verify.reals import Undecided
+
+_DECAY = 8  # an exponential that decays is compared with this negative power
+
+
+class Envelope(NamedTuple):
+    """For all t from the start on, the term lies in factor · t^exponent."""
+
+    factor: Interval
+    exponent: Fraction
+
+
+class _Tail:
+    def __init__(self, t: Var, start: float) -> None:
+        self.t, self.start = t, (start, start)
+        self.direct = Enclosure({t: (start, inf)})
+
+    def at(self, envelope: Envelope, exponent: Fraction) -> Interval:
+        """The factor that goes with another exponent."""
+        return multiply(envelope.factor, power((self.start[0], inf), envelope.exponent - exponent))
+
+    def envelope(self, term: Term) -> Envelope:
+        if term is self.t:
+            return Envelope((1.0, 1.0), Fraction(1))
+        name = term.symbol.name if isinstance(term, App) and term.free else ""
+        if not isinstance(term, App) or name in ("", "ite", "factorial"):
+            return Envelope(self.direct(term), Fraction(0))
+        u, v = term.args[0], term.args[-1]
+        if name == "pow" and not isinstance(v, Num):
+            return self.envelope(exp(v * log(u)))
+        inner = [self.envelope(arg) for arg in term.args]
+        (a, p), (_, q) = inner[0], inner[-1]
+        if name == "pow" and isinstance(v, Num):
+            return Envelope(power(a, v.value), p * v.value)
+        if name in ("mul", "div", "sqrt"):
+            exponent = {"mul": p + q, "div": p - q, "sqrt": p / 2}[name]
+            return Envelope(intervals.apply(name, *(e.factor for e in inner)), exponent)
+        if name == "exp" and p >= 1 and a[1] < 0:
+            at_start = multiply((a[1], a[1]), self.start)
+            if at_start[1] <= -_DECAY:  # so t^8 exp(a t) falls from the start on
+                top = multiply(intervals.exp(at_start), power(self.start, Fraction(_DECAY)))[1]
+                return Envelope((0.0, top), Fraction(-_DECAY))
+        scales = name in ("add", "sub", "neg", "abs", "max", "min")
+        common = max(p, q) if scales else Fraction(0)
+        return Envelope(intervals.apply(name, *(self.at(e, common) for e in inner)), common)
+
+
+def beyond(f: Term, t: Var, start: float) -> Interval:
+    """The integral from `start` >= 1 to infinity; the sum, if t is an integer."""
+    factor, p = _Tail(t, start).envelope(f)
+    if p < -1:
+        size = multiply(power((start, start), p + 1), around(-1 / (p + 1)))
+        if t.sort is INT:
+            size = add(size, (0.0, power((start, start), p)[1]))
+        return multiply(factor, size)
+    if factor[0] < 0 < factor[1]:
+        raise Undecided("the tail may oscillate for ever")
+    return multiply(factor, (0.0, inf))
