@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
+from verify.logic import computation, subdivision  # noqa: F401 (they declare rules)
 from verify.logic.definitions import Definition
 from verify.logic.kernel import RULES, Axiom, Theorem
 from verify.logic.sorts import Sort
@@ -215,7 +216,7 @@ class Reader:
     def _argument(self, expected: Any, data: Any) -> Any:
         if get_origin(expected) is tuple and isinstance(data, list):
             return tuple(self._argument(get_args(expected)[0], item) for item in data)
-        if expected is str and isinstance(data, str):
+        if expected in (str, int, bool) and type(data) is expected:
             return data
         tables: dict[Any, Sequence[Any]] = {
             **dict.fromkeys((Term, Var), self.terms),
