@@ -30,6 +30,7 @@ from verify import (
     finite,
     forall,
     implies,
+    indicator,
     nonempty,
     set_of,
     span,
@@ -81,6 +82,14 @@ def by_two_parts(S: Set, T: Set, U: Set) -> Claim:
     return Claim(
         given={"finite": finite(T) & finite(U), "covered": forall(S, lambda x: T(x) | U(x))},
         holds=finite(S) & (card(S) <= card(T) + card(U)),
+    )
+
+
+@maps.clause
+def by_indicators(S: Set, T: Set) -> Claim:
+    return Claim(
+        given={"finite": finite(T), "inside": subset(S, T)},
+        holds=card(S) == sum_over(T, lambda x: indicator(S(x))),
     )
 
 

@@ -1,0 +1,39 @@
+"""Lebesgue integrals over a half-line."""
+
+from verify import (
+    REAL,
+    Claim,
+    Fact,
+    Positive,
+    Real,
+    RealFunction,
+    exp,
+    function,
+    integrable,
+    integral,
+    ray,
+    segment,
+)
+
+half_lines = Fact(
+    "integrals-over-rays", "A ray splits at any point, and a decaying exponential has an integral"
+)
+
+
+@half_lines.clause
+def split_a_ray(f: RealFunction, low: Real, cut: Real) -> Claim:
+    near, far = segment(low, cut), ray(cut)
+    return Claim(
+        given={"inside": low <= cut, "integrable": integrable(ray(low), f)},
+        holds=integrable(near, f)
+        & integrable(far, f)
+        & (integral(ray(low), f) == integral(near, f) + integral(far, f)),
+    )
+
+
+@half_lines.clause
+def exponential_decay(low: Real, c: Positive) -> Claim:
+    decay = function(REAL, lambda s: exp(-s / c))
+    return Claim(
+        holds=integrable(ray(low), decay) & (integral(ray(low), decay) == c * exp(-low / c))
+    )

@@ -1,0 +1,351 @@
+"""Rademacher complexity, the Brownian quadratic chaos, and the traces of thresholds on a sample.
+
+A concrete class is finite, or an object that computes its own `envelope` and `traces`.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from theorems.facts.combinatorics import IndexFamily
+from theorems.facts.euclid import FUNCTION
+from theorems.facts.probability import Signs, rademacher
+from theorems.facts.rkhs import Space, rkhs, rkhs_norm
+from theorems.kinds.brownian import brownian, pullback, unit_profile
+from theorems.kinds.domain import Domain, Sample
+from verify import (
+    INT,
+    REAL,
+    Count,
+    Draw,
+    FiniteSet,
+    Kind,
+    Positive,
+    Subset,
+    Sum,
+    Table,
+    Term,
+    Undecided,
+    between,
+    bounded_above,
+    definition,
+    elements,
+    exists,
+    forall,
+    function,
+    indicator,
+    integers_from,
+    integral,
+    ladders,
+    nonempty,
+    reals,
+    set_of,
+    span,
+    storable,
+    such_that,
+    sup,
+)
+
+INDICES = set_of(INT)
+SampleSize = Annotated[Term, integers_from(1, 4)]
+
+
+def _finite_class(draw: Draw) -> FiniteSet:
+    return FiniteSet.of(Table(draw.reals(5)) for _ in range(draw.size(1, 3)))
+
+
+FunctionClass = Annotated[
+    Term,
+    Kind("a non-empty class of functions", set_of(FUNCTION), lambda A: nonempty(A), _finite_class),
+]
+
+
+def _points(n: int, x: Any) -> list[Any]:
+    return [x(i) for i in range(1, n + 1)]
+
+
+def _values(A: Any, n: int, x: Any) -> list[list[Any]] | None:
+    """One row for each member of a finite class; None where the definition must be used."""
+    if not (isinstance(A, FiniteSet) and A.elements and 1 <= n <= 10):
+        return None
+    rows = [[a(point) for point in _points(n, x)] for a in A.elements]
+    return rows if all(reals.is_exact(value) for row in rows for value in row) else None
+
+
+def pair_sum(n: Term, f: Any) -> Term:
+    """The sum of f(i, j) over 1 ≤ i < j ≤ n."""
+    return Sum(lambda j: Sum(lambda i: f(i, j), 1, j - 1), 1, n)
+
+
+def signed_sum(n: Term, a: Any, eps: Term) -> Term:
+    return Sum(lambda i: a(i) * eps[i], 1, n)
+
+
+def members(T: Term) -> Term:
+    """The indicator vector of a set of indices."""
+    return function(INT, lambda i: indicator(T(i)))
+
+
+def _threshold_chaos(n: int, T: Any, eps: Any) -> Any:
+    signs = _points(n, eps)
+    if n < 1 or any(abs(sign) != 1 for sign in signs):
+        return NotImplemented
+    return ladders.threshold_chaos([i for i in range(n) if T(i + 1)], signs)
+
+
+@definition(
+    "The quadratic chaos Q_T of a set of indices, (314)",
+    evaluate=_threshold_chaos,
+    text="Q[#1](#2)",
+    latex=r"Q_{#1}(#2)",
+)
+def threshold_chaos(n: Count, T: Subset, eps: Signs) -> Term:
+    return pair_sum(n, lambda i, j: eps[i] * eps[j] * (indicator(T(i)) * indicator(T(j)))) / n
+
+
+def largest_chaos(n: Term, F: Term, eps: Term) -> Term:
+    return sup(F, lambda T: abs(threshold_chaos(n, T, eps)))
+
+
+def _expected_chaos(n: int, F: Any) -> Any:
+    family = [[i for i in range(n) if T(i + 1)] for T in elements(F)]
+    return (
+        ladders.expected_threshold_chaos(family, n) if family and 1 <= n <= 12 else NotImplemented
+    )
+
+
+@definition("The mean of the largest |Q_T| over a family", evaluate=_expected_chaos)
+def expected_chaos(n: Count, F: IndexFamily) -> Term:
+    return integral(rademacher(n), lambda eps: largest_chaos(n, F, eps))
+
+
+def largest_value(a: Term, n: Term, x: Term) -> Term:
+    return sup(span(1, n), lambda i: abs(a(x[i])))
+
+
+def largest_diagonal(a: Term, n: Term, x: Term) -> Term:
+    return sup(span(1, n), lambda i: brownian(a(x[i]), a(x[i])))
+
+
+def _envelope(A: Any, n: int, x: Any) -> Any:
+    return A.envelope(_points(n, x)) if hasattr(A, "envelope") and n >= 1 else NotImplemented
+
+
+@definition(
+    "The largest value of a class on the sample, (54) and (257)",
+    evaluate=_envelope,
+    text="M_x(#0)",
+    latex=r"M_{\mathbf{x}}\left(#0\right)",
+)
+def envelope(A: FunctionClass, n: Count, x: Sample) -> Term:
+    return sup(A, lambda a: largest_value(a, n, x))
+
+
+@definition(
+    "The largest diagonal entry of the pullback kernels of a class, (283)",
+    evaluate=_envelope,
+    text="B_x(#0)",
+    latex=r"B_{\mathbf{x}}\left(#0\right)",
+)
+def diagonal_bound(A: FunctionClass, n: Count, x: Sample) -> Term:
+    return sup(A, lambda a: largest_diagonal(a, n, x))
+
+
+def finite_envelope(A: Term, n: Term, x: Term) -> Term:
+    return bounded_above(A, lambda a: largest_value(a, n, x))
+
+
+def finite_diagonal(A: Term, n: Term, x: Term) -> Term:
+    return bounded_above(A, lambda a: largest_diagonal(a, n, x))
+
+
+def off_diagonal(a: Term, n: Term, x: Term, eps: Term) -> Term:
+    return pair_sum(n, lambda i, j: eps[i] * eps[j] * brownian(a(x[i]), a(x[j])))
+
+
+def largest_off_diagonal(A: Term, n: Term, x: Term, eps: Term) -> Term:
+    return sup(A, lambda a: abs(off_diagonal(a, n, x, eps) / n))
+
+
+def _chaos(A: Any, n: int, x: Any) -> Any:
+    rows = _values(A, n, x)
+    return NotImplemented if rows is None else ladders.quadratic_chaos(rows)
+
+
+@definition(
+    "The Brownian quadratic chaos of a class of supports, (284)",
+    evaluate=_chaos,
+    text="Ĉ(#0)",
+    latex=r"\widehat{\mathfrak{C}}\left(#0\right)",
+)
+def brownian_chaos(A: FunctionClass, n: Count, x: Sample) -> Term:
+    return integral(rademacher(n), lambda eps: largest_off_diagonal(A, n, x, eps))
+
+
+def trace(n: Term, x: Term, a: Term, sigma: Any, tau: Any) -> Term:
+    """The indices at which σ·a is at least τ."""
+    return such_that(INT, lambda i: between(1, i, n) & (sigma * a(x[i]) >= tau))
+
+
+def is_sign(sigma: Term) -> Term:
+    return (sigma == 1) | (sigma == -1)
+
+
+def _traces(A: Any, n: int, x: Any) -> Any:
+    if hasattr(A, "traces") and n >= 1:
+        family = A.traces(_points(n, x))
+    elif (rows := _values(A, n, x)) is not None:
+        family = ladders.threshold_traces(rows)
+    else:
+        raise Undecided("the traces of this class cannot be listed")
+    return FiniteSet.of(FiniteSet.of(i + 1 for i in T) for T in sorted(map(sorted, family)))
+
+
+@definition(
+    "The signed threshold traces of a class, (335)",
+    evaluate=_traces,
+    text="𝒯(#0)",
+    latex=r"\mathcal{T}^{\pm}\left(#0\right)",
+)
+def traces(A: FunctionClass, n: Count, x: Sample) -> Term:
+    def cut_out(T: Term) -> Term:
+        return exists(
+            [A, REAL, REAL],
+            lambda a, sigma, tau: is_sign(sigma) & (T == trace(n, x, a, sigma, tau)),
+        )
+
+    return such_that(INDICES, cut_out)
+
+
+def space_of(X: Term, a: Term) -> Space:
+    """The RKHS of the pullback kernel k_a."""
+    return Space(X, pullback(a))
+
+
+@dataclass(frozen=True)
+class Balls:
+    """A union of pullback balls, with a kernel section of each ball and its negative to try."""
+
+    X: Any
+    supports: Any
+    radius: Any
+
+    def _listed(self) -> Any:
+        return getattr(self.supports, "candidates", None) or elements(self.supports)
+
+    def __call__(self, f: Any) -> bool:
+        own = getattr(f, "support", None)
+        for a in [own] if own and self.supports(own) else self._listed():
+
+            def k(x: Any, a: Any = a) -> Any:
+                return lambda y: ladders.brownian_kernel(a(x), a(y))
+
+            inside = rkhs.evaluate(self.X, k)(f)  # type: ignore[misc]
+            if inside and rkhs_norm.evaluate(self.X, k, f) <= self.radius:  # type: ignore[misc]
+                return True
+        raise Undecided("a refusal would need every support")
+
+    @property
+    def candidates(self) -> list[Any]:
+        a = self._listed()[0]
+        top = max((a(x) for x in elements(self.X)), key=abs)
+        if not top:
+            return [lambda _: 0]
+        g = ladders.into_unit_ball(ladders.kernel_section(top))
+        return [lambda x, c=c: c * g(a(x)) for c in (self.radius, -self.radius)]
+
+
+@definition(
+    "The union of the pullback balls of radius r, (285)",
+    evaluate=Balls,
+    text="D[#2](#1)",
+    latex=r"\mathcal{D}_{#2}\left(#1\right)",
+)
+def balls(X: Domain, A: FunctionClass, r: Positive) -> Term:
+    return such_that(FUNCTION, lambda f: exists(A, lambda a: space_of(X, a).ball(r)(f)))
+
+
+def _negated(f: Table) -> Table:
+    return Table(tuple(-value for value in f.values))
+
+
+def _is_symmetric(D: Any) -> Any:
+    members = getattr(D, "elements", None)
+    closed = members and all(isinstance(f, Table) and _negated(f) in members for f in members)
+    return True if closed else NotImplemented
+
+
+@definition(
+    "A class is symmetric, (255)", evaluate=_is_symmetric, text="#(0) = -#(0)", latex="#0 = -#0"
+)
+def symmetric(D: FunctionClass) -> Term:
+    return forall(D, lambda f: D(-f))
+
+
+def _symmetric_class(draw: Draw) -> FiniteSet:
+    return FiniteSet.of(g for f in _finite_class(draw).elements for g in (f, _negated(f)))
+
+
+SymmetricClass = Annotated[
+    Term,
+    Kind(
+        "a non-empty symmetric class of functions",
+        set_of(FUNCTION),
+        lambda D: nonempty(D) & symmetric(D),
+        _symmetric_class,
+    ),
+]
+
+
+def correlation(n: Term, x: Term, eps: Term, f: Term) -> Term:
+    """Φ_ε(f), (262)."""
+    return Sum(lambda i: eps[i] * f(x[i]), 1, n) / n
+
+
+def best_correlation(F: Term, n: Term, x: Term, eps: Term) -> Term:
+    return sup(F, lambda f: correlation(n, x, eps, f))
+
+
+def _complexity(F: Any, n: int, x: Any) -> Any:
+    if isinstance(F, Balls) and F.radius > 0 and all(map(F.X, _points(n, x))):
+        rows = _values(F.supports, n, x)
+        return (
+            NotImplemented if rows is None else ladders.union_rademacher_complexity(rows, F.radius)
+        )
+    rows = _values(F, n, x)
+    return NotImplemented if rows is None else ladders.rademacher_complexity(rows)
+
+
+@definition(
+    "The empirical Rademacher complexity, (50)",
+    evaluate=_complexity,
+    text="ℜ̂(#0)",
+    latex=r"\widehat{\mathfrak{R}}_n\left(#0\right)",
+)
+def rademacher_complexity(F: FunctionClass, n: Count, x: Sample) -> Term:
+    return integral(rademacher(n), lambda eps: best_correlation(F, n, x, eps))
+
+
+@dataclass(frozen=True)
+class Pulled:
+    profile: Any
+    support: Any
+
+    def __call__(self, x: Any) -> Any:
+        return self.profile(self.support(x))
+
+
+storable(Pulled)
+InBall = Annotated[
+    Term,
+    Kind(
+        "a function in the unit ball of k_a",
+        FUNCTION,
+        lambda f, X, a: space_of(X, a).ball(1)(f),
+        lambda draw, a: Pulled(unit_profile(draw), a),
+    ),
+]
+
+
+Sign = Annotated[
+    Term, Kind("a sign", REAL, lambda sigma: is_sign(sigma), lambda d: d.choice((1, -1)))
+]

@@ -1,0 +1,333 @@
+"""Interpolation on a grid through 0: its values, and its norm as a profile."""
+
+from typing import Annotated
+
+from theorems.facts.rkhs import cauchy_schwarz, finite_sums, norm_squared, reproducing, sections
+from theorems.kinds.brownian import PROFILES, REALS, Profile, brownian, norm
+from theorems.kinds.grid import (
+    Candidate,
+    Cells,
+    GridProfile,
+    Knots,
+    clamp,
+    gradient,
+    grid,
+    grid_energy,
+    grid_profiles,
+    on_grid,
+    ramps,
+    rise,
+)
+from theorems.kinds.interpolation import chord
+from theorems.lemmas.brownian import brownian_is_a_kernel, profile_bounds
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Derivation,
+    Integer,
+    Kind,
+    Operand,
+    Real,
+    Sum,
+    Term,
+    between,
+    exists,
+    forall,
+    function,
+    implies,
+    last_term,
+    lemma,
+    lift,
+    number,
+    span,
+    summation,
+    witness,
+)
+
+CellIndex = Annotated[
+    Term,
+    Kind(
+        "a cell of the grid",
+        INT,
+        lambda j, G: between(0, j, G - 1),
+        lambda d, G: d.integer(0, G - 1),
+    ),
+]
+
+
+@lemma("grid-order", "The knots of a grid increase")
+def in_order(G: Cells, t: Knots, i: Integer, j: Integer) -> Claim:
+    return Claim(
+        holds=implies(
+            (i >= 0) & (j <= G), implies(i < j, t[i] < t[j]) & implies(i == j, t[i] == t[j])
+        )
+    )
+
+
+@in_order.derivation
+def _(p: Derivation, i: Term, j: Term) -> None:
+    p.conclude(grid, witness(i, j))
+
+
+@lemma("grid-widths", "The cells of a grid have positive widths")
+def widths(G: Cells, t: Knots) -> Claim:
+    return Claim(holds=forall(span(0, G - 1), lambda j: t[j + 1] - t[j] > 0))
+
+
+@widths.derivation
+def _(p: Derivation, G: Term, t: Term) -> None:
+    with p.scope():
+        j = p.fix("j", CellIndex)
+        each = p.have(t[j + 1] - t[j] > 0, in_order(G, t, j, j + 1))
+    p.conclude(each)
+
+
+@lemma(
+    "grid-interpolant", "The interpolant is the chord on each cell, and constant beyond the grid"
+)
+def interpolant_values(G: Cells, t: Knots, g: Candidate, j: CellIndex, s: Real) -> Claim:
+    q = on_grid(G, t, g)
+    return Claim(
+        holds={
+            "(14)": implies(between(t[j], s, t[j + 1]), q(s) == chord(g, t[j], t[j + 1], s)),
+            "(15)": implies(s <= t[0], q(s) == g(t[0])),
+            "(16)": implies(s >= t[G], q(s) == g(t[G])),
+            "ends": (q(t[j]) == g(t[j])) & (q(t[j + 1]) == g(t[j + 1])),
+        }
+    )
+
+
+@interpolant_values.derivation
+def _(p: Derivation, G: Term, t: Term, g: Term, j: Term, s: Term) -> None:
+    q = on_grid(G, t, g)
+    with p.scope():
+        u = p.fix("u", Real)
+        in_the_cell, line = between(t[j], u, t[j + 1]), g(t[j]) + gradient(t, g, j) * (u - t[j])
+
+        def so_far(k: Term) -> Term:
+            value = ramps(k, t, g, u)
+            return implies(
+                k <= G,
+                implies(u >= t[k], value == g(t[k]))
+                & implies(u <= t[0], value == g(t[0]))
+                & implies((j < k) & in_the_cell, value == line),
+            )
+
+        with p.scope():
+            k = p.fix("k", CellIndex)
+            climb = gradient(t, g, k) * (clamp(u, t[k], t[k + 1]) - t[k])
+            with p.scope():
+                a, b, c = p.fix("a", Real), p.fix("b", Real), p.fix("c", Real)
+                p.assume(a < b)
+                part = c / (b - a) * (clamp(u, a, b) - a)
+                cases = p.have(
+                    implies(u >= b, part == c)
+                    & implies(u <= a, part == 0)
+                    & implies(between(a, u, b), part == c / (b - a) * (u - a))
+                )
+            order = [in_order(G, t, *ends) for ends in ((0, k), (k, k + 1), (j + 1, k))]
+            longer = p.have(ramps(k + 1, t, g, u) == ramps(k, t, g, u) + climb, last_term)
+            step = p.have(
+                implies(so_far(k), so_far(k + 1)),
+                longer,
+                order,
+                cases(t[k], t[k + 1], rise(t, g, k)),
+            )
+        whole = p.induct(so_far, 0, p.have(so_far(number(0)), last_term), step)
+        values = p.have(so_far(G) & (q(u) == ramps(G, t, g, u)), whole(G), on_grid)
+    with p.scope():
+        a, b, u = p.fix("a", Real), p.fix("b", Real), p.fix("u", Real)
+        p.assume(a < b)
+        line = g(a) + (g(b) - g(a)) / (b - a) * (u - a)
+        same = p.have(
+            (line == chord(g, a, b, u))
+            & implies(u == b, line == g(b))
+            & implies(u == a, line == g(a))
+        )
+    at = [
+        p.have(
+            interpolant_values(G, t, g, j, u)["(14)"].claim
+            & implies(u == t[j], q(u) == g(t[j]))
+            & implies(u == t[j + 1], q(u) == g(t[j + 1])),
+            values(u),
+            same(t[j], t[j + 1], u),
+            in_order(G, t, j, j + 1),
+        )
+        for u in (s, t[j], t[j + 1])
+    ]
+    p.conclude(at, values(s), in_order(G, t, j, j + 1))
+
+
+@lemma("grid-cells", "Each point between the ends of a grid lies in a cell")
+def in_a_cell(G: Cells, t: Knots, s: Real) -> Claim:
+    return Claim(
+        given={"on the grid": between(t[0], s, t[G])},
+        holds=exists(span(0, G - 1), lambda j: between(t[j], s, t[j + 1])),
+    )
+
+
+@in_a_cell.derivation
+def _(p: Derivation, G: Term, t: Term, s: Term) -> None:
+    def found(k: Term) -> Term:
+        return implies(s <= t[k], exists(span(0, k - 1), lambda j: between(t[j], s, t[j + 1])))
+
+    p.conclude(p.induct(found, 1, witness(0))(G))
+
+
+@lemma("grid-nodes", "The interpolant keeps the values at the knots, and depends on them alone")
+def nodal_values(G: Cells, t: Knots, g: Candidate, h: Candidate) -> Claim:
+    q = on_grid(G, t, g)
+    agree = forall(span(0, G), lambda j: g(t[j]) == h(t[j]))
+    return Claim(
+        holds={
+            "kept": forall(span(0, G), lambda j: q(t[j]) == g(t[j])),
+            "anchor": q(0) == g(0),
+            "determined": implies(
+                agree, (q == on_grid(G, t, h)) & (grid_energy(G, t, g) == grid_energy(G, t, h))
+            ),
+        }
+    )
+
+
+@nodal_values.derivation
+def _(p: Derivation, G: Term, t: Term, g: Term, h: Term) -> None:
+    q = on_grid(G, t, g)
+    with p.scope():
+        j = p.fix("j", span(0, G))
+        kept = p.have(
+            q(t[j]) == g(t[j]), [interpolant_values(G, t, g, i, 0)["ends"] for i in (j, j - 1)]
+        )
+    j, zero = p.obtain("j₀", p.have(exists(span(0, G), lambda j: t[j] == 0), grid))
+    with p.scope():
+        p.assume(forall(span(0, G), lambda j: g(t[j]) == h(t[j])))
+        with p.scope():
+            s = p.fix("s", Real)
+            climbs = [
+                Sum(lambda j, f=f: gradient(t, f, j) * (clamp(s, t[j], t[j + 1]) - t[j]), 0, G - 1)
+                for f in (g, h)
+            ]
+            each = p.have(
+                q(s) == on_grid(G, t, h)(s),
+                p.have(climbs[0] == climbs[1], lift),
+                on_grid,
+                witness(0),
+            )
+        same = (
+            p.have(q == on_grid(G, t, h), each),
+            p.have(grid_energy(G, t, g) == grid_energy(G, t, h), lift),
+        )
+    p.conclude(kept, kept(j), zero, same, widths(G, t))
+
+
+@lemma(
+    "grid-norm", "An interpolant through 0 is a profile, of the discrete energy and no larger norm"
+)
+def interpolant_norm(G: Cells, t: Knots, g: Candidate) -> Claim:
+    q = on_grid(G, t, g)
+    return Claim(
+        given={"anchored": g(0) == 0},
+        holds={
+            "norm": PROFILES(q) & (norm(q) ** 2 == grid_energy(G, t, g)),
+            "smaller": implies(PROFILES(g), norm(q) <= norm(g)),
+        },
+    )
+
+
+@interpolant_norm.derivation
+def _(p: Derivation, G: Term, t: Term, g: Term) -> None:
+    H, q, cells = PROFILES, on_grid(G, t, g), summation(0, G - 1)
+    # A ramp is a difference of two kernel sections.
+    piece = function(INT, lambda j: gradient(t, g, j) * (brownian(t[j + 1]) - brownian(t[j])))
+    whole = function(REAL, lambda s: Sum(lambda j: piece(j, s), 0, G - 1))
+
+    def climb(j: Term, s: Operand) -> Term:
+        return gradient(t, g, j) * (clamp(s, t[j], t[j + 1]) - t[j])
+
+    with p.scope():
+        s = p.fix("s", Real)
+        with p.scope():
+            j = p.fix("j", CellIndex)
+            difference = brownian(t[j + 1], s) - brownian(t[j], s)
+            ramp = p.have(
+                difference == clamp(s, t[j], t[j + 1]) - clamp(0, t[j], t[j + 1]),
+                in_order(G, t, j, j + 1),
+            )
+            one = p.have(piece(j, s) == climb(j, s) - climb(j, 0), ramp)
+        climbs = [Sum(lambda j, u=u: climb(j, u), 0, G - 1) for u in (s, 0)]
+        summed = p.have(whole(s) == climbs[0] - climbs[1], lift, one)
+        each = p.have(q(s) == whole(s), summed, on_grid, nodal_values(G, t, g, g)["anchor"])
+    same = p.have(q == whole, each)
+    with p.scope():
+        j = p.fix("j", CellIndex)
+        ends = p.have(H(brownian(t[j])) & H(brownian(t[j + 1])), sections, brownian_is_a_kernel)
+        member = p.have(H(piece(j)), ends)
+    inside = p.have(
+        H(q),
+        finite_sums(REALS, brownian, cells, piece, function(REAL, lambda _: 0)),
+        member,
+        same,
+        brownian_is_a_kernel,
+    )
+    with p.scope():
+        h = p.fix("h", Profile)
+        p.assume(forall(span(0, G), lambda j: h(t[j]) == g(t[j])))
+        with p.scope():
+            j = p.fix("j", CellIndex)
+            value = p.have(
+                H.inner(h, piece(j)) == gradient(t, g, j) * rise(t, h, j), reproducing, ends(j)
+            )
+            one = p.have(
+                H.inner(h, piece(j)) == rise(t, g, j) ** 2 / (t[j + 1] - t[j]),
+                value,
+                witness(j),
+                witness(j + 1),
+            )
+        termwise = p.have(
+            Sum(lambda j: H.inner(h, piece(j)), 0, G - 1) == grid_energy(G, t, g), lift, one
+        )
+        product = p.have(
+            H.inner(h, q) == grid_energy(G, t, g),
+            finite_sums(REALS, brownian, cells, piece, h),
+            member,
+            same,
+            termwise,
+        )
+    energy = p.have(
+        norm(q) ** 2 == grid_energy(G, t, g),
+        product(q),
+        inside,
+        nodal_values(G, t, g, g)["kept"],
+        norm_squared(REALS, brownian, q),
+    )
+    p.conclude(inside, energy, product(g), cauchy_schwarz(REALS, brownian, g, q), widths(G, t))
+
+
+@lemma("finite-profile", "A finite profile is its own interpolant, and has norm at most 1")
+def finite_profile(G: Cells, t: Knots, q: GridProfile) -> Claim:
+    return Claim(
+        holds={
+            "fixed": q == on_grid(G, t, q),
+            "ball": PROFILES.ball(1)(q),
+            "norm": (q(0) == 0) & (norm(q) ** 2 == grid_energy(G, t, q)),
+        }
+    )
+
+
+@finite_profile.derivation
+def _(p: Derivation, G: Term, t: Term, q: Term) -> None:
+    g, source = p.obtain(
+        "g", p.have(exists(PROFILES.ball(1), lambda g: q == on_grid(G, t, g)), grid_profiles)
+    )
+    anchored = p.have(g(0) == 0, profile_bounds(g, 0, 0)["anchor"], source)
+    nodes = nodal_values(G, t, g, q)
+    agree = p.have(forall(span(0, G), lambda j: g(t[j]) == q(t[j])), nodes["kept"], source)
+    p.conclude(
+        source,
+        anchored,
+        agree,
+        nodes["determined"],
+        nodes["anchor"],
+        interpolant_norm(G, t, g),
+        widths(G, t),
+    )

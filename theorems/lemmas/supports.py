@@ -1,0 +1,279 @@
+"""A class of supports on a sample: its envelope, its traces, and the balls of its kernels."""
+
+from typing import Any
+
+from theorems.bkl.lemma_12_rkhs_bounds import distance_squared, rkhs_bounds
+from theorems.bkl.lemma_24_threshold_identity import level_integral, level_sums
+from theorems.facts.euclid import FUNCTION, POINT
+from theorems.facts.probability import Signs, entries_are_signs
+from theorems.facts.rkhs import is_kernel, quadratic, same_function
+from theorems.kinds.brownian import brownian, pullback
+from theorems.kinds.chaos import (
+    FunctionClass,
+    InBall,
+    SampleSize,
+    Sign,
+    SymmetricClass,
+    balls,
+    correlation,
+    diagonal_bound,
+    envelope,
+    finite_diagonal,
+    finite_envelope,
+    is_sign,
+    largest_diagonal,
+    largest_value,
+    space_of,
+    symmetric,
+    trace,
+    traces,
+)
+from theorems.kinds.domain import AnyFunction, Domain, Point, Sample
+from theorems.lemmas.signs import finite_family
+from verify import (
+    INT,
+    REAL,
+    TRUE,
+    Claim,
+    Count,
+    Derivation,
+    Index,
+    Known,
+    Positive,
+    Real,
+    Sum,
+    Term,
+    Vector,
+    arrow,
+    between,
+    bounded_above,
+    card,
+    equal_extremes,
+    exists,
+    finite,
+    forall,
+    function,
+    implies,
+    integral,
+    lemma,
+    lift,
+    nonempty,
+    ray,
+    span,
+    sqrt,
+    subset,
+    subsets,
+    sup,
+    sup_is_above,
+    sup_is_least,
+    witness,
+)
+
+
+def all_within(A: Term, n: Term, x: Term, c: Term) -> Term:
+    return forall([A, span(1, n)], lambda a, i: abs(a(x[i])) <= c)
+
+
+@lemma("envelope", "The envelope is the least bound on the values at the sample")
+def least_bound(X: Domain, n: SampleSize, x: Sample, A: FunctionClass, c: Real) -> Claim:
+    M = envelope(A, n, x)
+    return Claim(
+        holds={
+            "bound": implies(finite_envelope(A, n, x), (M >= 0) & all_within(A, n, x, M)),
+            "least": implies(all_within(A, n, x, c), finite_envelope(A, n, x) & (M <= c)),
+            "diagonal": (finite_diagonal(A, n, x) == finite_envelope(A, n, x))
+            & (diagonal_bound(A, n, x) == M),
+        }
+    )
+
+
+@least_bound.derivation
+def _(p: Derivation, X: Term, n: Term, x: Term, A: Term, c: Term) -> None:
+    M, top = envelope(A, n, x), function(FUNCTION, lambda a: largest_value(a, n, x))
+    one, member = p.obtain("a", p.have(exists(A, lambda _: TRUE), nonempty))
+    with p.scope():
+        p.assume(finite_envelope(A, n, x))
+        with p.scope():
+            a, i = p.fix("a", A), p.fix("i", span(1, n))
+            steps = sup_is_above(A, top, a), sup_is_above(span(1, n), lambda i: abs(a(x[i])), i)
+            each = p.have(abs(a(x[i])) <= M, envelope, steps)
+        bound = p.have(
+            (M >= 0) & all_within(A, n, x, M),
+            p.have(all_within(A, n, x, M), each),
+            each(one, 1),
+            member,
+        )
+    with p.scope():
+        p.assume(all_within(A, n, x, c))
+        with p.scope():
+            a = p.fix("a", A)
+            below = p.have(top(a) <= c, lift)
+        least = p.have(
+            finite_envelope(A, n, x) & (M <= c), sup_is_least(A, top, c), envelope, below
+        )
+    with p.scope():
+        a = p.fix("a", A)
+        same = p.have(largest_diagonal(a, n, x) == top(a), lift)
+    equal = equal_extremes(A, lambda a: largest_diagonal(a, n, x), top)
+    p.conclude(
+        bound,
+        least,
+        p.have(least_bound(X, n, x, A, c)["diagonal"].claim, equal, same, envelope, diagonal_bound),
+    )
+
+
+@lemma("trace-family", "The traces of a class are a non-empty family of subsets of the indices")
+def trace_family(
+    X: Domain, n: SampleSize, x: Sample, A: FunctionClass, sigma: Sign, tau: Real
+) -> Claim:
+    F = traces(A, n, x)
+    return Claim(
+        holds={
+            "member": forall(A, lambda a: F(trace(n, x, a, sigma, tau))),
+            "family": nonempty(F) & subset(F, subsets(span(1, n))),
+            "size": finite(F) & between(1, card(F), 2**n),
+        }
+    )
+
+
+def parts_of_a_trace(
+    p: Derivation, A: Term, n: Term, x: Term, T: Term, *by: Any
+) -> tuple[Term, Term, Term, Known]:
+    """A support, a sign and a threshold that cut out T."""
+    cut = exists([A, REAL, REAL], lambda a, s, r: is_sign(s) & (T == trace(n, x, a, s, r)))
+    a, found = p.obtain("a", p.have(cut, traces, *by))
+    sigma, found = p.obtain("σ", found)
+    tau, found = p.obtain("τ", found)
+    return a, sigma, tau, found
+
+
+@trace_family.derivation
+def _(p: Derivation, n: Term, x: Term, A: Term, sigma: Term, tau: Term) -> None:
+    F = traces(A, n, x)
+    with p.scope():
+        a = p.fix("a", A)
+        member = p.have(F(trace(n, x, a, sigma, tau)), traces, witness(a, sigma, tau))
+    a, some_support = p.obtain("a", p.have(exists(A, lambda _: TRUE), nonempty))
+    inhabited = p.have(
+        nonempty(F), nonempty, member(a), some_support, witness(trace(n, x, a, sigma, tau))
+    )
+    with p.scope():
+        T = p.fix("T", F)
+        *_, rest = parts_of_a_trace(p, A, n, x, T)
+        with p.scope():
+            i = p.fix("i", T)
+            index = p.have(between(1, i, n), rest)
+        indices = p.have(subset(T, span(1, n)), subset, index)
+        inside = p.have(subsets(span(1, n))(T), subsets, indices)
+    family = p.have(subset(F, subsets(span(1, n))), subset, inside)
+    p.conclude(member, inhabited, family, finite_family(n, F))
+
+
+@lemma("pullback-is-a-kernel", "The pullback of the Brownian kernel is a kernel")
+def pullback_is_a_kernel(X: Domain, a: AnyFunction) -> Claim:
+    return Claim(holds=is_kernel(X, pullback(a)))
+
+
+@pullback_is_a_kernel.derivation
+def _(p: Derivation, X: Term, a: Term) -> None:
+    with p.scope():
+        n, x, c = p.fix("n", Count), p.fix("x", arrow(INT, POINT)), p.fix("c", Vector)
+        z = function(INT, lambda i: a(x[i]))
+        identity = level_integral(n, z, c)
+        squares = p.have(integral(ray(0), level_sums(n, c, z)) >= 0, lift, identity["integrable"])
+        same = p.have(quadratic(pullback(a), n, x, c) == quadratic(brownian, n, z, c), lift)
+        positive = p.have(quadratic(pullback(a), n, x, c) >= 0, identity, squares, same)
+    p.conclude(is_kernel, positive)
+
+
+@lemma(
+    "pullback-ball", "In the unit ball of k_a, values and increments are at most the roots of a's"
+)
+def ball_bounds(X: Domain, a: AnyFunction, f: InBall, x: Point, y: Point) -> Claim:
+    return Claim(
+        holds={
+            "value": abs(f(x)) <= sqrt(abs(a(x))),
+            "increment": abs(f(x) - f(y)) <= sqrt(abs(a(x) - a(y))),
+        }
+    )
+
+
+@ball_bounds.derivation
+def _(p: Derivation, X: Term, a: Term, f: Term, x: Term, y: Term) -> None:
+    k = pullback(a)
+    same = p.have((k(x, x) == abs(a(x))) & (distance_squared(k, x, y) == abs(a(x) - a(y))))
+    p.conclude(rkhs_bounds(X, k, f, x, y), same)
+
+
+@lemma("union-of-balls", "A union of balls is symmetric, and holds 0")
+def balls_are_symmetric(X: Domain, A: FunctionClass, r: Positive) -> Claim:
+    return Claim(holds=nonempty(balls(X, A, r)) & symmetric(balls(X, A, r)))
+
+
+@balls_are_symmetric.derivation
+def _(p: Derivation, X: Term, A: Term, r: Term) -> None:
+    D, zero = balls(X, A, r), function(POINT, lambda _: 0)
+    a, member = p.obtain("a", p.have(exists(A, lambda _: TRUE), nonempty))
+    inhabited = p.have(D(zero), balls, witness(a), member, pullback_is_a_kernel(X, a))
+    with p.scope():
+        f = p.fix("f", D)
+        a, held = p.obtain("a", p.have(exists(A, lambda a: space_of(X, a).ball(r)(f)), balls))
+        H = space_of(X, a)
+        negated = p.have(H.ball(r)(-f), held, same_function(X, H.k, -1 * f, -f))
+        closed = p.have(D(-f), balls, witness(a), negated, held)
+    p.conclude(
+        p.have(nonempty(D), nonempty, inhabited, witness(zero)),
+        p.have(symmetric(D), symmetric, closed),
+    )
+
+
+@lemma(
+    "symmetric-class", "Over a bounded symmetric class, a correlation and its modulus peak alike"
+)
+def symmetric_supremum(X: Domain, n: SampleSize, x: Sample, D: SymmetricClass, eps: Signs) -> Claim:
+    phi = function(FUNCTION, lambda f: correlation(n, x, eps, f))
+    return Claim(
+        given={"finite envelope": finite_envelope(D, n, x)},
+        holds={
+            "bounded": bounded_above(D, phi) & bounded_above(D, abs(phi)),
+            "each": forall(D, lambda f: abs(phi(f)) <= sup(D, phi)),
+            "equal": sup(D, abs(phi)) == sup(D, phi),
+            "envelope": between(0, sup(D, phi), envelope(D, n, x)),
+        },
+    )
+
+
+@symmetric_supremum.derivation
+def _(p: Derivation, X: Term, n: Term, x: Term, D: Term, eps: Term) -> None:
+    phi, M = function(FUNCTION, lambda f: correlation(n, x, eps, f)), envelope(D, n, x)
+    with p.scope():
+        f = p.fix("f", D)
+        with p.scope():
+            i = p.fix("i", Index)
+            term = p.have(
+                abs(eps[i] * f(x[i])) <= M,
+                entries_are_signs(n, eps, i),
+                least_bound(X, n, x, D, 0)["bound"],
+                witness(f, i),
+            )
+        total = p.have(Sum(lambda i: abs(eps[i] * f(x[i])), 1, n) <= n * M, lift, term)
+        small = p.have(abs(phi(f)) <= M, total)
+        odd = p.have(
+            Sum(lambda i: eps[i] * -f(x[i]), 1, n) == -Sum(lambda i: eps[i] * f(x[i]), 1, n), lift
+        )
+    plain = p.have((sup(D, phi) <= M) & bounded_above(D, phi), lift, small)
+    with p.scope():
+        f = p.fix("f", D)
+        each = p.have(
+            abs(phi(f)) <= sup(D, phi),
+            plain,
+            odd(f),
+            sup_is_above(D, phi, f),
+            sup_is_above(D, phi, -f),
+            symmetric,
+            witness(f),
+        )
+    upper = p.have((sup(D, abs(phi)) <= sup(D, phi)) & bounded_above(D, abs(phi)), lift, each)
+    lower = p.have(sup(D, phi) <= sup(D, abs(phi)), lift, upper)
+    f, member = p.obtain("f", p.have(exists(D, lambda _: TRUE), nonempty))
+    p.conclude(plain, each, upper, lower, each(f), member)

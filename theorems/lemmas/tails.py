@@ -1,0 +1,149 @@
+"""From an exponential tail to a mean."""
+
+from theorems.facts.combinatorics import IndexFamily
+from theorems.facts.decay import exponential_decay, split_a_ray
+from theorems.facts.probability import (
+    VECTOR,
+    Law,
+    Signs,
+    comparisons_are_events,
+    rademacher,
+    tail,
+    tail_integral,
+)
+from theorems.kinds.chaos import SampleSize
+from theorems.lemmas.signs import (
+    Weights,
+    finite_family,
+    largest_square,
+    largest_square_tail,
+    small_weights,
+    square_of_the_largest,
+)
+from verify import (
+    ANY,
+    REAL,
+    Claim,
+    Derivation,
+    Function,
+    Known,
+    NonNegative,
+    Positive,
+    Real,
+    Term,
+    card,
+    dominated,
+    exp,
+    forall,
+    function,
+    implies,
+    indicator,
+    integrable,
+    integral,
+    lemma,
+    lift,
+    log,
+    measurable,
+    ordered_integrands,
+    ray,
+    segment,
+    space,
+)
+
+
+def decays(mu: Term, Z: Term, K: Term, c: Term) -> Term:
+    return forall(REAL, lambda s: implies(s >= 0, tail(mu, Z)(s) <= K * exp(-s / c)))
+
+
+@lemma(
+    "mean-from-the-tail", "A variable whose tail is below K·exp(-s/c) has mean at most c·ln K + c"
+)
+def mean_from_the_tail(mu: Law, Z: Function, K: Positive, c: Positive) -> Claim:
+    cut, T = c * log(K), tail(mu, Z)
+    pieces = integral(segment(0, cut), T) + integral(ray(cut), T)
+    bounds = cut + integral(ray(cut), lambda s: K * exp(-s / c))
+    return Claim(
+        given={
+            "factor": K >= 1,
+            "non-negative": forall(space(mu), lambda x: Z(x) >= 0),
+            "mean": integrable(mu, Z),
+            "tail": decays(mu, Z, K, c),
+        },
+        holds={
+            "tail": integral(mu, Z) == integral(ray(0), T),
+            "split": integral(mu, Z) == pieces,
+            "bounded": pieces <= bounds,
+            "integrated": bounds == cut + K * c * exp(-cut / c),
+            "simplified": cut + K * c * exp(-cut / c) == cut + c,
+        },
+    )
+
+
+@mean_from_the_tail.derivation
+def _(p: Derivation, mu: Term, Z: Term, K: Term, c: Term) -> None:
+    cut, T, part = c * log(K), tail(mu, Z), mean_from_the_tail(mu, Z, K, c)
+    inside = p.have(cut >= 0)
+    whole = p.have(
+        part["tail"].claim & integrable(ray(0), T), tail_integral(mu, Z), p.have(measurable(mu, Z))
+    )
+    split = p.have(split_a_ray(T, 0, cut).claim, split_a_ray(T, 0, cut), whole, inside)
+    with p.scope():
+        s = p.fix("s", Real)
+        event = function(ANY, lambda x: indicator(Z(x) >= s))
+        certain = p.have(
+            T(s) <= 1, dominated(mu, event, lambda _: 1), comparisons_are_events(mu, Z, lambda _: s)
+        )
+    near = p.have(
+        integral(segment(0, cut), T) <= cut,
+        ordered_integrands(segment(0, cut), T, lambda _: 1),
+        certain,
+        split,
+        inside,
+    )
+    decay = exponential_decay(cut, c)
+    far = p.have(
+        integral(ray(cut), T) <= integral(ray(cut), lambda s: K * exp(-s / c)),
+        lift,
+        decay,
+        split,
+        inside,
+    )
+    cancelled = p.have(K * exp(-cut / c) == 1, p.have(-cut / c == -log(K)))
+    p.conclude(whole, split, near, far, decay, cancelled)
+
+
+def tail_of_the_largest_square(p: Derivation, n: Term, F: Term, c: Term) -> list[Known]:
+    """The premises of `mean_from_the_tail`."""
+    Z = function(VECTOR, lambda eps: largest_square(n, F, c, eps))
+    with p.scope():
+        eps = p.fix("eps", Signs)
+        positive = p.have(Z(eps) >= 0, square_of_the_largest(n, F, c, eps))
+    with p.scope():
+        s = p.fix("s", NonNegative)
+        bound = largest_square_tail(n, F, c, s)["bound"]
+        each = p.have(bound.claim, bound)
+    return [
+        p.have(forall(space(rademacher(n)), lambda eps: Z(eps) >= 0), positive),
+        p.have(decays(rademacher(n), Z, 2 * card(F), 2 * n), each),
+    ]
+
+
+@lemma(
+    "mean-of-the-largest-square",
+    "The largest square of N sums of n signs has mean at most 2n·(ln 2N + 1)",
+)
+def mean_of_the_largest_square(n: SampleSize, F: IndexFamily, c: Weights) -> Claim:
+    mean = integral(rademacher(n), lambda eps: largest_square(n, F, c, eps))
+    return Claim(
+        given={"small": small_weights(n, F, c)}, holds=mean <= 2 * n * log(2 * card(F)) + 2 * n
+    )
+
+
+@mean_of_the_largest_square.derivation
+def _(p: Derivation, n: Term, F: Term, c: Term) -> None:
+    Z = function(VECTOR, lambda eps: largest_square(n, F, c, eps))
+    p.conclude(
+        mean_from_the_tail(rademacher(n), Z, 2 * card(F), 2 * n),
+        tail_of_the_largest_square(p, n, F, c),
+        finite_family(n, F),
+    )

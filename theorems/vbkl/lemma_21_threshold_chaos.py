@@ -1,0 +1,326 @@
+"""Lemma 21: the largest threshold chaos over N sets has mean at most a constant times ln(1 + N)."""
+
+from fractions import Fraction
+from itertools import combinations
+
+from theorems.facts.combinatorics import IndexFamily, by_indicators
+from theorems.facts.probability import (
+    VECTOR,
+    Signs,
+    cosh,
+    entries_are_signs,
+    hoeffding_lemma,
+    rademacher,
+)
+from theorems.kinds.chaos import (
+    INDICES,
+    SampleSize,
+    expected_chaos,
+    largest_chaos,
+    members,
+    pair_sum,
+    signed_sum,
+    threshold_chaos,
+)
+from theorems.lemmas.signs import (
+    finite_family,
+    form_at_signs,
+    largest_square,
+    largest_square_tail,
+    largest_sum_tail,
+    moment,
+    sign_sum_moment,
+    sign_sum_tail,
+)
+from theorems.lemmas.sums import square_of_a_sum
+from theorems.lemmas.tails import (
+    mean_from_the_tail,
+    mean_of_the_largest_square,
+    tail_of_the_largest_square,
+)
+from verify import (
+    INT,
+    Claim,
+    Constant,
+    Count,
+    Derivation,
+    FiniteSet,
+    Known,
+    Positive,
+    Real,
+    Subset,
+    Sum,
+    Term,
+    between,
+    card,
+    exp,
+    function,
+    indicator,
+    integral,
+    lemma,
+    lift,
+    log,
+    range_as_a_set,
+    result,
+    size_of_a_subset,
+    span,
+    subset,
+    subsets,
+    sup_is_above,
+)
+
+CHAOS_CONSTANT = 2 + 3 / (2 * log(2))
+MEMBERS = function(INDICES, members)
+
+
+def subset_sum(n: Term, T: Term, eps: Term) -> Term:
+    """S_T, (316)."""
+    return signed_sum(n, members(T), eps)
+
+
+@lemma("threshold-chaos-identity", "The chaos of a set is its centred squared sum over 2n")
+def chaos_identity(n: SampleSize, T: Subset, eps: Signs) -> Claim:
+    S, Q = subset_sum(n, T, eps), threshold_chaos(n, T, eps)
+    diagonal = Sum(lambda i: eps[i] ** 2 * indicator(T(i)), 1, n)
+    pairs = pair_sum(n, lambda i, j: eps[i] * eps[j] * (indicator(T(i)) * indicator(T(j))))
+    return Claim(
+        given={"indices": subset(T, span(1, n))},
+        holds={
+            "expanded": S**2 == diagonal + 2 * pairs,
+            "counted": diagonal + 2 * pairs == card(T) + 2 * n * Q,
+            "size": between(0, card(T), n) & (Sum(members(T), 1, n) == card(T)),
+            "solved": Q == (S**2 - card(T)) / (2 * n),
+            "bound": abs(Q) <= S**2 / (2 * n) + Fraction(1, 2),
+        },
+    )
+
+
+@chaos_identity.derivation
+def _(p: Derivation, n: Term, T: Term, eps: Term) -> None:
+    part, inside = chaos_identity(n, T, eps), members(T)
+    k = function(INT, lambda i: function(INT, lambda j: inside(i) * inside(j)))
+    terms = function(INT, lambda i: inside(i) * eps[i])
+    double = Sum(lambda i: Sum(lambda j: eps[i] * eps[j] * k(i, j), 1, n), 1, n)
+    products = p.have(Sum(lambda i: Sum(lambda j: terms[i] * terms[j], 1, n), 1, n) == double, lift)
+    diagonal = Sum(lambda i: eps[i] ** 2 * inside(i), 1, n)
+    squares = p.have(Sum(lambda i: eps[i] ** 2 * k(i, i), 1, n) == diagonal, lift)
+    expanded = p.have(
+        part["expanded"].claim,
+        square_of_a_sum(n, terms),
+        products,
+        squares,
+        form_at_signs(n, eps, k)["split"],
+    )
+    every = span(1, n)
+    size = p.have(
+        part["size"].claim,
+        by_indicators(T, every),
+        range_as_a_set(inside, 1, n),
+        size_of_a_subset(T, every),
+    )
+    ones = p.have(diagonal == Sum(inside, 1, n), lift, entries_are_signs(n, eps))
+    counted = p.have(part["counted"].claim, ones, size, threshold_chaos)
+    with p.scope():
+        s, c, q = p.fix("s", Real), p.fix("c", Real), p.fix("q", Real)
+        p.assume((s**2 == c + 2 * n * q) & between(0, c, n))
+        solved = p.have((q == (s**2 - c) / (2 * n)) & (abs(q) <= s**2 / (2 * n) + Fraction(1, 2)))
+    p.conclude(
+        expanded, counted, size, solved(subset_sum(n, T, eps), card(T), threshold_chaos(n, T, eps))
+    )
+
+
+@lemma(
+    "largest-threshold-chaos", "The largest chaos is at most 1/2 plus the largest square over 2n"
+)
+def largest_chaos_bound(n: SampleSize, F: IndexFamily, eps: Signs) -> Claim:
+    return Claim(
+        holds=largest_chaos(n, F, eps)
+        <= largest_square(n, F, MEMBERS, eps) / (2 * n) + Fraction(1, 2)
+    )
+
+
+@largest_chaos_bound.derivation
+def _(p: Derivation, n: Term, F: Term, eps: Term) -> None:
+    Z = largest_square(n, F, MEMBERS, eps)
+    with p.scope():
+        T = p.fix("T", F)
+        indices = p.have(subset(T, span(1, n)), subset, subsets)
+        top = p.have(
+            subset_sum(n, T, eps) ** 2 <= Z,
+            sup_is_above(F, lambda T: subset_sum(n, T, eps) ** 2, T),
+            finite_family(n, F),
+        )
+        each = p.have(
+            abs(threshold_chaos(n, T, eps)) <= Z / (2 * n) + Fraction(1, 2),
+            chaos_identity(n, T, eps)["bound"],
+            indices,
+            top,
+        )
+    p.conclude(lift, each)
+
+
+@result("vbkl.lemma-21.explicit", "The mean of the largest chaos is at most ln(2N) + 3/2")
+def explicit_threshold_chaos(n: Count, F: IndexFamily) -> Claim:
+    N, mean = card(F), expected_chaos(n, F)
+    return Claim(
+        holds={
+            "direct": mean <= log(2 * N) + Fraction(3, 2),
+            "(315)": mean <= CHAOS_CONSTANT * log(1 + N),
+        }
+    )
+
+
+def _averaged(p: Derivation, n: Term, F: Term, ref: str | None = None) -> Known:
+    Z = integral(rademacher(n), lambda eps: largest_square(n, F, MEMBERS, eps))
+    mean = integral(rademacher(n), lambda eps: largest_chaos(n, F, eps))
+    lifted = p.have(mean <= Z / (2 * n) + Fraction(1, 2), lift, largest_chaos_bound(n, F))
+    return p.have(
+        expected_chaos(n, F) <= Z / (2 * n) + Fraction(1, 2), lifted, expected_chaos, ref=ref
+    )
+
+
+@lemma("threshold-chaos-constant", "For N ≥ 1, ln(2N) + 3/2 is at most (2 + 3/(2 ln 2))·ln(1 + N)")
+def absorbed(N: Count) -> Claim:
+    return Claim(
+        holds={
+            "asides": (2 * N <= (1 + N) ** 2) & (Fraction(3, 2) <= 3 / (2 * log(2)) * log(1 + N)),
+            "bound": log(2 * N) + Fraction(3, 2) <= CHAOS_CONSTANT * log(1 + N),
+        }
+    )
+
+
+@absorbed.derivation
+def _(p: Derivation, N: Term) -> None:
+    asides = p.have(absorbed(N)["asides"].claim)
+    squared = p.have(log((1 + N) ** 2) == 2 * log(1 + N))
+    p.conclude(asides, p.have(log(2 * N) <= 2 * log(1 + N), asides, squared))
+
+
+@explicit_threshold_chaos.derivation
+def _(p: Derivation, n: Term, F: Term) -> None:
+    few = finite_family(n, F)
+    direct = p.have(
+        expected_chaos(n, F) <= log(2 * card(F)) + Fraction(3, 2),
+        _averaged(p, n, F),
+        mean_of_the_largest_square(n, F, MEMBERS),
+        few,
+    )
+    p.conclude(direct, absorbed(card(F))["bound"], few)
+
+
+@result("vbkl.lemma-21", "The mean of the largest threshold chaos over N sets is O(ln(1 + N))")
+def finite_threshold_chaos(C: Constant, n: Count, F: IndexFamily) -> Claim:
+    return Claim(holds=expected_chaos(n, F) <= C * log(1 + card(F)), constant=CHAOS_CONSTANT)
+
+
+def all_subsets(n: int) -> FiniteSet:
+    chosen = (T for size in range(n + 1) for T in combinations(range(1, n + 1), size))
+    return FiniteSet(tuple(map(FiniteSet, chosen)))
+
+
+for statement in (finite_threshold_chaos, explicit_threshold_chaos):
+    statement.instance(n=1, F=all_subsets(1))
+    statement.instance(n=6, F=all_subsets(6))
+    statement.instance(n=10, F=FiniteSet((FiniteSet(tuple(range(1, 11))),)))
+
+
+def _audit_the_identity(p: Derivation, n: Term, F: Term) -> None:
+    with p.scope():
+        eps = p.fix("eps", Signs)
+        with p.scope():
+            T = p.fix("T", F)
+            identity, S, size = chaos_identity(n, T, eps), subset_sum(n, T, eps), card(T)
+            indices = p.have(subset(T, span(1, n)), subset, subsets)
+            for part, ref in (("expanded", "(317a)"), ("counted", "(317b)"), ("solved", "(318)")):
+                solved = p.have(identity[part].claim, identity[part], indices, ref=ref)
+            modulus, parts = abs(S**2 - size) / (2 * n), S**2 / (2 * n) + size / (2 * n)
+            p.have(abs(threshold_chaos(n, T, eps)) == modulus, solved, ref="(319a)")
+            p.have(modulus <= parts, identity["size"], indices, ref="(319b)")
+            p.have(
+                parts <= S**2 / (2 * n) + Fraction(1, 2), identity["size"], indices, ref="(319c)"
+            )
+        p.have(largest_chaos_bound(n, F, eps).claim, largest_chaos_bound(n, F, eps), ref="(320)")
+
+
+def _audit_one_tail(p: Derivation, n: Term, F: Term) -> None:
+    with p.scope():
+        T, rate = p.fix("T", F), p.fix("λ", Real)
+        a, size = members(T), card(T)
+        indices = p.have(subset(T, span(1, n)), subset, subsets)
+        counted = p.have(
+            between(0, size, n) & (Sum(a, 1, n) == size),
+            by_indicators(T, span(1, n)),
+            range_as_a_set(a, 1, n),
+            size_of_a_subset(T, span(1, n)),
+            indices,
+        )
+        # The product over T is written as the exponential of a sum of logarithms.
+        logs = Sum(lambda i: a(i) * log(cosh(rate)), 1, n)
+        same = p.have(Sum(lambda i: log(cosh(rate * a(i))), 1, n) == logs, lift)
+        p.have(
+            moment(n, a, rate) == exp(logs),
+            sign_sum_moment(n, a, rate, 0)["product"],
+            same,
+            ref="(321a)",
+        )
+        total = p.have(logs == size * log(cosh(rate)), counted)
+        power = p.have(exp(size * log(cosh(rate))) == cosh(rate) ** size)
+        p.have(exp(logs) == cosh(rate) ** size, total, power, ref="(321b)")
+        each = p.have(log(cosh(rate)) <= rate**2 / 2, hoeffding_lemma(rate))
+        scaled = p.have(size * log(cosh(rate)) <= rate**2 * size / 2, each, counted)
+        p.have(cosh(rate) ** size <= exp(rate**2 * size / 2), power, scaled, ref="(321c)")
+        p.have(exp(rate**2 * size / 2) <= exp(rate**2 * n / 2), counted, ref="(322)")
+        t = p.fix("t", Positive)
+        markov_step, tails = sign_sum_moment(n, a, rate, t), sign_sum_tail(n, a, t)
+        for part, ref in (("raised", "(323a)"), ("markov", "(323b)"), ("chernoff", "(324)")):
+            p.have(markov_step[part].claim, markov_step[part], ref=ref)
+        for part, ref in (
+            ("above", "(325)"),
+            ("below", "(326)"),
+            ("split", "(327a)"),
+            ("either", "(327b)"),
+        ):
+            p.have(tails[part].claim, tails[part], ref=ref)
+
+
+def _audit_the_maximum(p: Derivation, n: Term, F: Term) -> None:
+    with p.scope():
+        t = p.fix("t", Positive)
+        union, square = largest_sum_tail(n, F, MEMBERS, t), largest_square_tail(n, F, MEMBERS, t)
+        for step, ref in (
+            (union["union"], "(328a)"),
+            (union["bound"], "(328b)"),
+            (square["root"], "(331)"),
+            (square["bound"], "(332)"),
+        ):
+            p.have(step.claim, step, ref=ref)
+    Z = function(VECTOR, lambda eps: largest_square(n, F, MEMBERS, eps))
+    N, few = card(F), finite_family(n, F)
+    steps = mean_from_the_tail(rademacher(n), Z, 2 * N, 2 * n)
+    premises = [few, *tail_of_the_largest_square(p, n, F, MEMBERS)]
+    for part, ref in (
+        ("tail", "(330)"),
+        ("split", "(333a)"),
+        ("bounded", "(333b)"),
+        ("integrated", "(333c)"),
+        ("simplified", "(333d)"),
+    ):
+        p.have(steps[part].claim, steps[part], premises, ref=ref)
+
+
+@finite_threshold_chaos.derivation
+def _(p: Derivation, n: Term, F: Term) -> None:
+    _audit_the_identity(p, n, F)
+    _audit_one_tail(p, n, F)
+    _audit_the_maximum(p, n, F)
+    N, few = card(F), finite_family(n, F)
+    Z = integral(rademacher(n), lambda eps: largest_square(n, F, MEMBERS, eps))
+    _averaged(p, n, F, "(334a)")
+    p.have(
+        Z / (2 * n) + Fraction(1, 2) <= log(2 * N) + Fraction(3, 2),
+        mean_of_the_largest_square(n, F, MEMBERS),
+        few,
+        ref="(334b)",
+    )
+    p.have(absorbed(N).claim, absorbed(N), few, ref="(334c)")
+    p.conclude(explicit_threshold_chaos(n, F)["(315)"], few)
