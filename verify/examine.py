@@ -34,8 +34,10 @@ class Profile:
 
 PROFILES = {
     "quick": Profile(Effort(6, 14), Effort(3, 0), Effort(12, 0), Effort(0, 0)),
-    "default": Profile(Effort(20, 75, 25), Effort(5, 10), Effort(12, 50), Effort(0, 2)),
-    "deep": Profile(Effort(100, 1500, 500), Effort(50, 200), Effort(100, 500, 100), Effort(10, 40)),
+    "default": Profile(Effort(20, 75, 25, 15), Effort(5, 10), Effort(12, 50, 0, 8), Effort(0, 2)),
+    "deep": Profile(
+        Effort(100, 1500, 500, 500), Effort(50, 200), Effort(100, 500, 100, 200), Effort(10, 40)
+    ),
 }
 
 

@@ -7,6 +7,7 @@ import json
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -76,8 +77,8 @@ def _typed_claim(id: str, typed: Any) -> Goal:
 
 
 def _printed_steps(result: Result, ref: Any) -> Iterator[_Subject]:
-    attempts = [lambda: derive(result.goal, result.derive)]
-    attempts += [lambda write=write: refute(result.goal, write) for write in result.refutations]  # type: ignore[misc]
+    attempts = [partial(derive, result.goal, result.derive)]
+    attempts += [partial(refute, result.goal, write) for write in result.refutations]
     for attempt in attempts:
         for step in attempt().steps:
             if step.ref == ref and step.goal:

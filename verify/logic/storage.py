@@ -226,4 +226,7 @@ class Reader:
         }
         if expected not in tables:
             raise Malformed(f"a rule cannot take {str(data)[:60]} there")
-        return _earlier(tables[expected], data)
+        value = _earlier(tables[expected], data)
+        if expected in (Var, Definition) and not isinstance(value, expected):
+            raise Malformed(f"a rule takes a {expected.__name__} there")
+        return value

@@ -57,9 +57,11 @@ class Moves:
 
     def __init__(self, generator: random.Random, orders: int, frozen: Collection[str] = ()) -> None:
         self.random, self.orders, self.frozen = generator, orders, frozen
+        self.tried: int | None = None  # the size of the latest step, as a power of 1/2
+        self.fruitful: int | None = None  # that of the last step that gained something
 
     def neighbour(self, builder: Builder, case: Candidate) -> Recipe:
-        recipe = case.recipe
+        recipe, self.tried = case.recipe, None
         names = [name for name, tape in recipe.tapes.items() if tape and name not in self.frozen]
         reals = [name for name in builder.reals if name in case.trial.values.keys() - self.frozen]
         for _ in range(self.random.choice((1, 1, 1, 2, 3))):
@@ -74,6 +76,9 @@ class Moves:
     def _step(self) -> Fraction:
         """Mostly coarse, but of every size down to the last digits of a float."""
         bits = self.random.randint(3, self.random.choice((8, 16, 44)))
+        if self.fruitful and self.random.random() < 0.6:
+            bits = min(max(self.fruitful + self.random.randint(-3, 3), 3), 50)
+        self.tried = bits
         return Fraction(self.random.choice((-3, -2, -1, 1, 2, 3)), 2**bits)
 
     def _retape(self, recipe: Recipe, name: str) -> Recipe:
@@ -81,6 +86,8 @@ class Moves:
         if not tape:
             return recipe
         place, roll = self.random.randrange(len(tape)), self.random.random()
+        if self.fruitful and self.random.random() < 0.4:
+            return recipe.with_entry(name, place, _clamp(tape[place] + self._step()))
         if roll < 0.07:
             return recipe.with_tape(name, ())
         if roll < 0.15:  # a run of equal entries: equal weights, parallel vectors, repeated layers
@@ -140,6 +147,8 @@ def climb(attempt: Allowance, best: Candidate, moves: Moves) -> Candidate:
     with contextlib.suppress(Spent):
         while already_failing or not best.fails:
             case = attempt(moves.neighbour(attempt.builder, best), grid(moves.random))
+            if case and case.rank > best.rank:
+                moves.fruitful = moves.tried
             if case and case.rank >= best.rank:
                 best = case
     return best

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from verify.search.recipes import numbers_in
+from verify.search.recipes import count_numbers
 
 # For each size, and each of its binary orders of magnitude: a value, and the best ratio seen.
 Table: TypeAlias = dict[str, dict[str, tuple[int, float]]]
@@ -26,7 +26,7 @@ def _keep(row: dict[str, tuple[int, float]], size: int, ratio: float) -> None:
 def record(table: Table, integers: Sequence[str], values: Mapping[str, Any], ratio: float) -> None:
     sizes = {name: values[name] for name in integers if name in values}
     objects = tuple(value for value in values.values() if not hasattr(value, "denominator"))
-    for name, size in (*sizes.items(), (INPUT, sum(1 for _ in numbers_in(objects)))):
+    for name, size in (*sizes.items(), (INPUT, count_numbers(objects))):
         if size > 0 and ratio > 0:
             _keep(table.setdefault(name, {}), size, ratio)
 
@@ -52,10 +52,12 @@ def trends(table: Table) -> list[Trend]:
     for name, row in sorted(table.items()):
         points = sorted(row.values())
         if len(points) >= 3:
-            far = points[-max(3, len(points) // 2) :]
-            exponent = _exponent(far)
-            rises = exponent >= _LEAST_EXPONENT and far[-1][1] > max(r for _, r in far[:-1])
-            found.append(Trend(name, points, round(exponent, 3), rises and len(points) >= 4))
+            peak = max(points, key=lambda point: point[1])
+            # The largest size has had the fewest cases, so it alone may fall short of the peak.
+            judged = points[:-1] if peak == points[-2] and len(points) > 4 else points
+            exponent = _exponent(judged[-max(3, len(judged) // 2) :])
+            rises = len(judged) >= 4 and judged[-1] == peak and exponent >= _LEAST_EXPONENT
+            found.append(Trend(name, points, round(exponent, 3), rises))
     return found
 
 

@@ -6,9 +6,11 @@ import contextlib
 import importlib
 import itertools
 import json
+import signal
+import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -63,14 +65,29 @@ class Hunt:
     ) -> None:
         """Ends early at a counterexample or on Ctrl-C, and keeps what it has either way."""
         began, before = time.monotonic(), self.seconds
-        try:
+        with self._until_interrupted():
             for _ in self._rounds(pool, began + budget, min(max(budget / 16, 0.3), 4.0)):
                 self.seconds = before + time.monotonic() - began
+                if self.interrupted:
+                    return
                 after_round(time.monotonic() - began)
             if not self.haul.cases and not self.haul.undefined:
                 self.vacuous = workers.call(_contradictory, self.subject, timeout=0.7) is True
-        except KeyboardInterrupt:
+
+    @contextlib.contextmanager
+    def _until_interrupted(self) -> Iterator[None]:
+        """Python drops an exception that arrives during a fork, so the signal is also noted."""
+
+        def interrupt(*_: object) -> None:
             self.interrupted = True
+            raise KeyboardInterrupt
+
+        with contextlib.ExitStack() as stack:
+            if threading.current_thread() is threading.main_thread():
+                for number in (signal.SIGINT, signal.SIGTERM):
+                    stack.callback(signal.signal, number, signal.signal(number, interrupt))
+            with contextlib.suppress(KeyboardInterrupt):
+                yield
 
     def _rounds(self, pool: Pool, deadline: float, usual: float) -> Iterator[None]:
         running: dict[int, Job] = {}
@@ -82,9 +99,11 @@ class Hunt:
             if job.round.method != "climb":  # here, so that each forked worker inherits it
                 scalar = job.round.method == "scalar"
                 importlib.import_module("verify.search.scalar" if scalar else "scipy.optimize")
-            limit = min(4 * usual + 1.5, max(deadline - time.monotonic(), 0) + _GRACE)
+            left = max(deadline - time.monotonic(), 0)
+            plan = replace(job.round, stretching=min(5 * usual, left - seconds), doublings=24)
+            limit = min((8 if plan.stretched else 4) * usual + 1.5, left + _GRACE)
             running[key := next(keys)] = job
-            pool.submit(key, work, self.subject, job.round, timeout=limit)
+            pool.submit(key, work, self.subject, plan, timeout=limit)
 
         if self.haul.simplest:
             return
@@ -99,9 +118,8 @@ class Hunt:
             if finished or time.monotonic() < deadline:  # the end of the budget says nothing of it
                 self.planner.learn(job, answer if finished else None)
             yield
-            if self.haul.simplest or (not self.goal.variables and self.haul.cases):
-                return
-            if time.monotonic() < deadline:
+            settled = self.haul.simplest or (not self.goal.variables and self.haul.cases)
+            if not settled and time.monotonic() < deadline:
                 submit()
 
     def summary(self) -> dict[str, Any]:

@@ -22,7 +22,9 @@ _PLAIN_ROUNDS = 2  # for each aim, before anything that costs more to start
 class Reach:
     """How far one size has been taken: samples at level k are up to 2^k times their usual size."""
 
-    level: int = 1
+    level: int = 2
+    rounds: int = 0
+    rising: bool = False
     ceiling: int = _HIGHEST_LEVEL
     best: dict[str, object] | None = None  # a recipe from the highest level so far
 
@@ -63,9 +65,10 @@ class Planner:
         plan = replace(plan, aim=aim)
         if turn >= _PLAIN_ROUNDS:
             plan = replace(plan, orders=generator.choice(_ORDERS))
-        grows = turn % 6 if self.goal.unspecified else turn % 3 == 2
+        grows = turn % 8 != 7 if self.goal.unspecified else turn % 3 == 2
         if self.axes and grow and grows:
-            axis = min(self.axes, key=lambda a: (self._finished(a), generator.random()))
+            axis = min(self.axes, key=lambda a: self.reach[a].rounds * self._weariness(a))
+            self.reach[axis].rounds += 1
             return self._grown(plan, axis, generator)
         best = haul.tightest.get(str(aim))
         if best and turn % 2:
@@ -74,27 +77,34 @@ class Planner:
             plan = replace(plan, method=generator.choice(_METHODS))
         return Job(plan)
 
-    def _finished(self, axis: str) -> bool:
-        return self.reach[axis].level >= self.reach[axis].ceiling and self.rounds % 3 > 0
+    def _weariness(self, axis: str) -> int:
+        """Most rounds go to an axis along which the ratio rose."""
+        reach = self.reach[axis]
+        return 1 if reach.rising else 4 if reach.level < reach.ceiling else 8
 
     def _grown(self, plan: Round, axis: str, generator: random.Random) -> Job:
         """One size is held at the top of its range. The others may follow it, or stay small."""
         reach = self.reach[axis]
         level = reach.level if reach.level < reach.ceiling else generator.randint(0, reach.level)
         growth = {}
-        for name in (*self.integers, *self.objects):
+        for name in self._along(EVERYTHING):
             own = name if name in self.integers else OBJECTS
-            if axis in (own, EVERYTHING):
+            if name in self._along(axis):
                 growth[name] = 2**level
             elif generator.random() < 0.3:
                 growth[name] = 2 ** min(level, max(self.reach[own].level - 1, 0), 4)
         held = [n for n in self.integers if axis in (n, EVERYTHING) and self.goal.unspecified]
         template = Recipe(dict.fromkeys(held, (Fraction(1),)), growth=growth)
         start = None
-        if reach.best and generator.random() < 0.7:
+        if reach.best:
             start = Recipe.from_json(reach.best)
             start = Recipe({**start.tapes, **template.tapes}, start.fixed, growth)
-        return Job(replace(plan, template=template, start=start), axis, level)
+        stretched = tuple(self._along(axis)) if self.goal.unspecified else ()
+        return Job(replace(plan, template=template, start=start, stretched=stretched), axis, level)
+
+    def _along(self, axis: str) -> list[str]:
+        groups = {OBJECTS: self.objects, EVERYTHING: [*self.integers, *self.objects]}
+        return groups.get(axis, [axis])
 
     def learn(self, job: Job, haul: Haul | None) -> None:
         """`haul` is None for a round that had to be stopped."""
@@ -103,9 +113,12 @@ class Planner:
         reach = self.reach[job.axis]
         if haul is None:
             reach.level = reach.ceiling = max(0, min(reach.level, job.level - 1))
-        elif job.level == reach.level:
-            if haul.extremiser:
-                reach.best = haul.extremiser.recipe
+            return
+        if haul.lead and haul.extremiser:
+            reach.rising = (haul.extremiser.ratio or 0) > 1.1 * (haul.lead.ratio or 0)
+        if job.level == reach.level:
+            if haul.lead:
+                reach.best = haul.lead.recipe
             if haul.tried < _FEWEST_CASES:
                 reach.ceiling = reach.level
             stride = 1 + (reach.level // 2 if haul.tried >= job.round.cases / 2 else 0)

@@ -6,6 +6,7 @@ it is. Separate tapes keep a change in one variable from scrambling those after 
 
 from __future__ import annotations
 
+import dataclasses
 import math
 import random
 from collections.abc import Callable, Iterator, Mapping
@@ -157,14 +158,24 @@ def _rational(term: Term, case: Case) -> Fraction | None:
     return Fraction(value) if reals.is_exact(value) else None
 
 
+def _pieces(value: Any) -> tuple[Any, ...]:
+    if isinstance(value, tuple):
+        return value
+    fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) else ()
+    return tuple(getattr(value, each.name) for each in fields if each.init)
+
+
 def numbers_in(value: Any) -> Iterator[Fraction]:
     """The rationals that a value is written with."""
     if type(value) in (int, Fraction):
         yield Fraction(value)
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from numbers_in(item)
-    else:
-        for name, declared in getattr(value, "__dataclass_fields__", {}).items():
-            if declared.init and hasattr(value, name):
-                yield from numbers_in(getattr(value, name))
+    for piece in _pieces(value):
+        yield from numbers_in(piece)
+
+
+def count_numbers(value: Any) -> int:
+    """Quick even for a large matrix, whose rows it does not enter."""
+    pieces = _pieces(value)
+    if pieces and {*map(type, pieces)} <= {int, Fraction}:
+        return len(pieces)
+    return 1 if type(value) in (int, Fraction) else sum(map(count_numbers, pieces))

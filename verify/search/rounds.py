@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import random
 import time
@@ -17,12 +18,13 @@ from verify.numeric import certificates
 from verify.numeric.trials import VALID, Outcome, Tester, asserted_relations
 from verify.search import climbing, growth
 from verify.search.climbing import Allowance, Moves
-from verify.search.recipes import Builder, Candidate, Recipe
+from verify.search.recipes import Builder, Candidate, Recipe, count_numbers, grid
 from verify.search.shrinking import complexity, is_storable, shrink
 from verify.search.variants import Variation
 from verify.statements import Goal
 
 _SHRINKING_CASES = 400
+_MOST_NUMBERS_SHOWN = 2_000
 _OPTIMISERS: dict[str, Callable[[Allowance, Candidate, Moves], Candidate]] = {
     "climb": climbing.climb,
     "polish": climbing.polish,
@@ -72,9 +74,12 @@ class Round:
     aim: int = 0
     template: Recipe = field(default_factory=Recipe)  # the growth, and any size that is held
     start: Recipe | None = None
+    stretched: tuple[str, ...] = ()  # variables whose growth is then doubled again and again
     orders: int = 6
     cases: int = 400
     seconds: float = math.inf
+    stretching: float = math.inf  # further seconds
+    doublings: int = 4
 
 
 @dataclass
@@ -103,6 +108,7 @@ class Haul:
     simplest: Find | None = None
     worst: Find | None = None
     undefined: Find | None = None
+    lead: Find | None = None  # of one round: its best case at the sizes that it was given
     by_size: growth.Table = field(default_factory=dict)
     obstacle: str | None = None
 
@@ -124,6 +130,12 @@ class Haul:
         growth.merge(self.by_size, other.by_size)
 
 
+def _abridged(case: Candidate) -> Candidate:
+    values = case.trial.values.items()
+    kept = {name: value for name, value in values if count_numbers(value) <= _MOST_NUMBERS_SHOWN}
+    return replace(case, trial=replace(case.trial, values=kept))
+
+
 class _Explorer:
     def __init__(self, goal: Goal, variation: Variation, plan: Round) -> None:
         self.goal, self.variation, self.plan = goal, variation, plan
@@ -131,6 +143,8 @@ class _Explorer:
         self.aimed = Builder(aims(goal)[plan.aim]) if plan.aim else self.whole
         self.generator, self.began = random.Random(plan.seed), time.monotonic()
         self.tightest: Candidate | None = None
+        # When several sizes grow at once, a rise cannot be put down to any one of them.
+        self.sizes = [n for n in self.whole.integers if plan.stretched in ((), (n,))]
 
     def find(self, case: Candidate) -> Find:
         trial, certificate = case.trial, None
@@ -140,8 +154,10 @@ class _Explorer:
                 certificate["variant"] = altered
         ratio = trial.ratio if trial.ratio is not None and math.isfinite(trial.ratio) else None
         sides = list(trial.sides) if trial.sides else None
-        stored = complexity(case), case.recipe.to_json(), certificate
-        return Find(trial.witness, ratio, trial.part, sides, trial.reason, *stored)
+        shown = case if case.fails else _abridged(case)
+        stored = complexity(shown), case.recipe.to_json(), certificate
+        left_out = {name: "(too large to show)" for name in trial.values}
+        return Find(left_out | shown.trial.witness, ratio, trial.part, sides, trial.reason, *stored)
 
     def observe(self, case: Candidate) -> None:
         trial, haul = case.trial, self.haul
@@ -152,8 +168,9 @@ class _Explorer:
         elif trial.outcome in VALID:
             haul.cases += 1
             if trial.ratio is not None and math.isfinite(trial.ratio):
-                growth.record(haul.by_size, self.whole.integers, trial.values, trial.ratio)
-                if (not self.tightest or case.rank > self.tightest.rank) and is_storable(case):
+                growth.record(haul.by_size, self.sizes, trial.values, trial.ratio)
+                better = not self.tightest or case.rank > self.tightest.rank
+                if better and not case.fails and is_storable(_abridged(case)):
                     self.tightest = case
         else:
             haul.obstacle = haul.obstacle or trial.reason
@@ -165,7 +182,8 @@ class _Explorer:
     def optimise(self) -> Candidate | None:
         plan, template = self.plan, self.plan.template
         moves = Moves(self.generator, plan.orders, frozen=template.tapes.keys() | template.fixed)
-        attempt = self.allowance(self.aimed, plan.cases // (10 if plan.start else 3), 0.35)
+        share = 0.8 if plan.stretched else 0.1 if plan.start else 0.35  # large cases are dear
+        attempt = self.allowance(self.aimed, math.ceil(share * plan.cases), share)
         best = climbing.sample(attempt, template, self.generator, plan.start)
         self.haul.obstacle = self.haul.obstacle or attempt.error
         if best is None or best.fails:
@@ -173,6 +191,20 @@ class _Explorer:
         rest = self.allowance(self.aimed, plan.cases - self.haul.tried, 1)
         best = _OPTIMISERS[plan.method](rest, best, moves)
         return best if best.fails else climbing.climb(rest, best, moves)
+
+    def stretch(self, best: Candidate) -> None:
+        """Build one recipe at ever larger sizes, while its ratio keeps up and there is time."""
+        deadline, falls, took = time.monotonic() + self.plan.stretching, 0, 0.0
+        attempt = Allowance(self.aimed, self.plan.doublings, self.observe)
+        with contextlib.suppress(climbing.Spent):
+            while falls < 2 and (began := time.monotonic()) + 3 * took < deadline:
+                doubled = {name: 2 * best.recipe.growth[name] for name in self.plan.stretched}
+                larger = replace(best.recipe, growth={**best.recipe.growth, **doubled})
+                case = attempt(larger, grid(self.generator))
+                if case is None or case.trial.ratio is None:
+                    return
+                falls = falls + 1 if case.rank <= best.rank else 0
+                best, took = case, time.monotonic() - began
 
     def scalar(self) -> Candidate | None:
         from verify.search import scalar
@@ -208,6 +240,9 @@ def explore(goal: Goal, variation: Variation, plan: Round, *, thorough: bool = T
     if best and best.fails:
         explorer.certify(best, thorough=thorough)
     elif explorer.tightest:
+        explorer.haul.lead = explorer.find(explorer.tightest)
+        if plan.stretched:
+            explorer.stretch(explorer.tightest)
         explorer.haul.tightest[str(plan.aim)] = explorer.find(explorer.tightest)
     return explorer.haul
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from verify.search.climbing import Allowance, Spent
 from verify.search.recipes import Candidate, Recipe, numbers_in
 
-_PLAIN = tuple(map(Fraction, (0, 1, -1, 2, "1/2")))
+_PLAIN = tuple(Fraction(x) for x in ("0", "1", "-1", "2", "1/2"))
 _DENOMINATORS = (1, 4, 10, 100, 10**4, 10**8, 10**16)
 
 
@@ -47,6 +47,11 @@ def _rounded(x: Fraction) -> Iterator[Fraction]:
             yield Fraction(10) ** (bits * 3 // 20) * (1 if x > 0 else -1)
 
 
+def _nearer_zero(x: Fraction) -> Iterator[Fraction]:
+    if abs(x) > 2:
+        yield from (Fraction(int(x * share)) for share in (Fraction(1, 2), Fraction(3, 4)))
+
+
 def _whole_variable(case: Candidate, name: str, is_real: bool) -> Iterator[Recipe]:
     recipe, value = case.recipe, case.trial.values.get(name)
     tape = recipe.tapes[name]
@@ -56,7 +61,7 @@ def _whole_variable(case: Candidate, name: str, is_real: bool) -> Iterator[Recip
     elif type(value) is int and len(tape) == 1:
         yield from (recipe.with_tape(name, (tape[0] * k / 8,)) for k in (1, 4, 6, 7))
     elif is_real and isinstance(value, Fraction):
-        simpler = dict.fromkeys((*_PLAIN, *_rounded(value)))
+        simpler = dict.fromkeys((*_PLAIN, *_rounded(value), *_nearer_zero(value)))
         yield from (recipe.with_value(name, x) for x in simpler if x != value)
     elif len(tape) > 1:
         for most in (2, 4, 12):
