@@ -1,0 +1,55 @@
+"""The maximum of finitely many random variables, and the tail of a normal one."""
+
+from typing import Annotated
+
+from theorems.facts.gaussian import combination, gaussian
+from theorems.facts.probability import chance
+from verify import (
+    ANY,
+    OTHER,
+    REAL,
+    Claim,
+    Count,
+    Measure,
+    NonNegative,
+    OtherSet,
+    Positive,
+    Sum,
+    Term,
+    Vector,
+    arrow,
+    exp,
+    fact,
+    finite,
+    forall,
+    function,
+    integrable,
+    nonempty,
+    sup,
+)
+
+Variables = Annotated[Term, arrow(OTHER, ANY, REAL)]
+
+
+def pointwise_maximum(S: Term, Z: Term) -> Term:
+    return function(Z.sort.args[1].args[0], lambda x: sup(S, lambda i: Z(i, x)))
+
+
+@fact("integrable-maximum", "The maximum of finitely many integrable functions is integrable")
+def integrable_maximum(mu: Measure, S: OtherSet, Z: Variables) -> Claim:
+    return Claim(
+        given={
+            "finite": finite(S) & nonempty(S),
+            "each": forall(S, lambda i: integrable(mu, Z(i))),
+        },
+        holds=integrable(mu, pointwise_maximum(S, Z)),
+    )
+
+
+@fact("gaussian-tail", "The Chernoff bound on a normal tail: P(|Z| ≥ t) ≤ exp(-t²/2)")
+def gaussian_tail(n: Count, a: Vector, v: Positive, s: NonNegative) -> Claim:
+    """Each of the two tails holds at most half of that."""
+    return Claim(
+        given={"variance": Sum(lambda i: a[i] ** 2, 1, n) <= v},
+        holds=chance(gaussian, lambda eps: combination(n, a, eps) ** 2 >= s) <= exp(-s / (2 * v)),
+    )
