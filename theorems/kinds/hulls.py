@@ -1,0 +1,105 @@
+"""The variation hull W_R(D) of a class of functions, (38) and (256)."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from theorems.facts.euclid import FUNCTION, PointSet
+from theorems.facts.signed import MEASURE, FunctionSet, barycentre, signed_measures
+from verify import (
+    Draw,
+    Explorable,
+    FiniteSet,
+    Kind,
+    Positive,
+    Term,
+    Undecided,
+    definition,
+    elements,
+    exists,
+    forall,
+    mass,
+    pick_member,
+    reals,
+    set_of,
+    storable,
+    subset,
+    such_that,
+)
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """The barycentre of a signed measure of finite support."""
+
+    weights: tuple[Any, ...]
+    functions: tuple[Any, ...]
+
+    def __call__(self, x: Any) -> Any:
+        return reals.total(w * f(x) for w, f in zip(self.weights, self.functions, strict=True))
+
+
+storable(Mixture)
+
+
+def _offered(D: Any) -> Any:
+    return getattr(D, "candidates", None) or elements(D)
+
+
+def _hull(_: Any, D: Any, R: Any) -> Explorable:
+    def contains(F: Any) -> bool:
+        if isinstance(F, Mixture) and sum(map(abs, F.weights)) <= R and all(map(D, F.functions)):
+            return True
+        raise Undecided("only a mixture shows that it is in the hull")
+
+    return Explorable(contains, [Mixture((R,), (f,)) for f in _offered(D)])
+
+
+def measures_within(X: Term, D: Term, R: Term) -> Term:
+    return such_that(MEASURE, lambda mu: signed_measures(X, D)(mu) & (mass(mu) <= R))
+
+
+def agree_on(X: Term, F: Term, G: Term) -> Term:
+    return forall(X, lambda x: F(x) == G(x))
+
+
+@definition(
+    "The barycentres of the signed measures on D of total variation at most R, (256)",
+    evaluate=_hull,
+    text="W[#2](#1)",
+    latex=r"\mathcal{W}_{#2}\left(#1\right)",
+)
+def variation_hull(X: PointSet, D: FunctionSet, R: Positive) -> Term:
+    return such_that(
+        FUNCTION,
+        lambda F: exists(measures_within(X, D, R), lambda mu: agree_on(X, F, barycentre(mu))),
+    )
+
+
+def any_mixture(draw: Draw, D: Any, R: Any) -> Mixture:
+    chosen = tuple(pick_member(draw, D) for _ in range(draw.size(1, 3)))
+    return Mixture(tuple(draw.choice((R, -R)) * w for w in draw.weights(len(chosen))), chosen)
+
+
+def holds_the_multiples(X: Term, D: Term, R: Term, W: Term) -> Term:
+    return forall(D, lambda f: exists(W, lambda F: agree_on(X, F, R * f)))
+
+
+def _some_of_the_hull(draw: Draw, D: Any, R: Any) -> FiniteSet:
+    return FiniteSet.of([*(Mixture((R,), (f,)) for f in elements(D)), any_mixture(draw, D, R)])
+
+
+InHull = Annotated[
+    Term,
+    Kind(
+        "a function in W_R(D)", FUNCTION, lambda F, X, D, R: variation_hull(X, D, R)(F), any_mixture
+    ),
+]
+PartOfHull = Annotated[
+    Term,
+    Kind(
+        "a class between R·D and W_R(D)",
+        set_of(FUNCTION),
+        lambda W, X, D, R: holds_the_multiples(X, D, R, W) & subset(W, variation_hull(X, D, R)),
+        _some_of_the_hull,
+    ),
+]
