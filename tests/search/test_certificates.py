@@ -5,11 +5,12 @@ import json
 import subprocess
 import sys
 from fractions import Fraction
+from itertools import combinations
 from typing import get_args, get_type_hints
 
 import pytest
 
-from verify import Claim, Real, registry, replay
+from verify import ANY, Claim, Real, any_of, forall, registry, replay
 from verify.claims import goal_of
 from verify.examine import PROFILES, examine
 from verify.logic import kernel, storage
@@ -253,6 +254,16 @@ def test_a_stored_variable_is_never_one_that_the_kernel_makes_later():
         {"sorts": SORTS, "terms": [["variable", upcoming, 0]], "rules": []}
     ).terms
     assert all(fresh(REAL) is not read for _ in range(10))
+
+
+def test_a_stored_proof_cannot_count_the_elements_of_an_arbitrary_sort():
+    writer = storage.Writer()
+    few = forall(
+        ANY, lambda a, b, c, d: any_of(*(x == y for x, y in combinations((a, b, c, d), 2)))
+    )
+    rules = [["evaluation", writer.term(few)]]
+    with pytest.raises(storage.Malformed, match="about numbers"):
+        storage.Reader(writer.tables | {"rules": rules})
 
 
 def test_a_real_derivation_survives_storage(target):

@@ -28,6 +28,7 @@ from verify.logic.terms import (
     lam,
     number,
     parts,
+    subterms,
     variable,
 )
 
@@ -137,6 +138,16 @@ def _earlier(rows: Sequence[_T], place: Any) -> _T:
     return rows[place]
 
 
+def _require_numeric(rule: str, value: Any) -> None:
+    """Rules outside the kernel may evaluate, and the evaluator gives a sort variable 3 elements."""
+    if RULES[rule].__module__ == Theorem.__module__:
+        return
+    for item in value if isinstance(value, tuple) else ():
+        _require_numeric(rule, item)
+    if isinstance(value, Term) and any(term.sort.variables for term in subterms(value)):
+        raise Malformed(f"{rule} is a rule about numbers, and takes no sort variable")
+
+
 class Reader:
     def __init__(self, tables: dict[str, Any], axioms: Sequence[Any] = ()) -> None:
         names = ("sorts", "terms", "rules")
@@ -210,7 +221,9 @@ class Reader:
         match row:
             case [str(rule), *arguments] if rule in RULES:
                 if len(arguments) == len(_parameters(rule)):
-                    return RULES[rule](*map(self._argument, _parameters(rule), arguments))
+                    values = tuple(map(self._argument, _parameters(rule), arguments))
+                    _require_numeric(rule, values)
+                    return RULES[rule](*values)
         raise Malformed(f"not a use of a rule: {str(row)[:60]}")
 
     def _argument(self, expected: Any, data: Any) -> Any:

@@ -67,7 +67,10 @@ def _with_bound(relation: App, bound: Term) -> Term:
 
 
 def scaled(relation: App, factor: Fraction) -> Term:
-    return relation if factor == 1 else _with_bound(relation, number(factor) * bound_of(relation))
+    """A comparison with 0 says the same at every scale, and stays as it is."""
+    if factor == 1 or any(side is number(0) for side in relation.args):
+        return relation
+    return _with_bound(relation, number(factor) * bound_of(relation))
 
 
 def strict(relation: App) -> Term:

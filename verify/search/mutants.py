@@ -8,20 +8,22 @@ from __future__ import annotations
 
 import contextlib
 import math
+import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
 from verify.kinds import call_by_name
+from verify.logic.language import all_of
 from verify.logic.sorts import REAL
 from verify.logic.terms import EQ, Term, has, number
 from verify.proving import derive
 from verify.results import Result
 from verify.search import edits
 from verify.search.attack import Effort
-from verify.search.planning import Planner
-from verify.search.rounds import Haul, explore, settle
+from verify.search.recipes import Recipe
+from verify.search.rounds import Haul, Round, aims, explore, settle
 from verify.search.variants import Variation, droppable
 from verify.statements import Goal
 from verify.trust import Foundations
@@ -77,16 +79,27 @@ class _Bench:
         self.seen = {self.goal.formula}
 
     def search(self, goal: Goal, variation: Variation) -> Haul:
-        """The result's instances first: a sharp bound is often tight only there."""
-        haul, planner = Haul(), Planner(goal, self.seed)
+        """The result's instances first: a sharp bound is often tight only there. Then what changed."""
+        haul = Haul()
         for instance in self.result.instances:
-            haul.add(settle(goal, variation, instance))
-        rounds = max(math.ceil(self.cases / _CASES_A_ROUND), planner.aims)
-        for _ in range(rounds):
-            if haul.simplest:
-                break
-            job = planner.next(haul, max(self.cases // rounds, 12), math.inf, grow=False)
-            haul.add(explore(goal, variation, job.round, thorough=False))
+            if not haul.simplest:
+                haul.add(settle(goal, variation, instance))
+        unchanged = {all_of(*aim.parts.values()) for aim in aims(self.goal)}
+        new = [
+            n for n, aim in enumerate(aims(goal)) if all_of(*aim.parts.values()) not in unchanged
+        ]
+        aim, rounds = max(new, default=0), math.ceil(self.cases / _CASES_A_ROUND)
+        generator = random.Random(f"{self.seed}/{goal.id}")
+        for turn in range(rounds):
+            if not haul.simplest:
+                growth = {v.name: 2 ** (turn % 3) for v in goal.variables}
+                plan = Round(
+                    generator.getrandbits(48),
+                    aim=aim,
+                    template=Recipe(growth=growth),
+                    cases=self.cases // rounds,
+                )
+                haul.add(explore(goal, variation, plan, thorough=False))
         return haul
 
     def derivable(self, goal: Goal) -> bool:

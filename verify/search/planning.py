@@ -53,7 +53,7 @@ class Planner:
         self.axes += [EVERYTHING] * (len(self.axes) > 1)
         self.reach = {axis: self.reach.get(axis, Reach()) for axis in self.axes}
 
-    def next(self, haul: Haul, cases: int, seconds: float, *, grow: bool = True) -> Job:
+    def next(self, haul: Haul, cases: int, seconds: float) -> Job:
         index, self.rounds = self.rounds, self.rounds + 1
         generator = random.Random(f"{self.seed}/{index}")
         plan = Round(generator.getrandbits(48), cases=cases, seconds=seconds)
@@ -66,7 +66,7 @@ class Planner:
         if turn >= _PLAIN_ROUNDS:
             plan = replace(plan, orders=generator.choice(_ORDERS))
         grows = turn % 8 != 7 if self.goal.unspecified else turn % 3 == 2
-        if self.axes and grow and grows:
+        if self.axes and grows:
             axis = min(self.axes, key=lambda a: self.reach[a].rounds * self._weariness(a))
             self.reach[axis].rounds += 1
             return self._grown(plan, axis, generator)

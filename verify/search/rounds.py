@@ -156,7 +156,7 @@ class _Explorer:
         sides = list(trial.sides) if trial.sides else None
         shown = case if case.fails else _abridged(case)
         stored = complexity(shown), case.recipe.to_json(), certificate
-        left_out = {name: "(too large to show)" for name in trial.values}
+        left_out = dict.fromkeys(trial.values, "(too large to show)")
         return Find(left_out | shown.trial.witness, ratio, trial.part, sides, trial.reason, *stored)
 
     def observe(self, case: Candidate) -> None:
