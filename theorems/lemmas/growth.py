@@ -1,0 +1,473 @@
+"""Counting the regions layer by layer, and so the threshold traces of an architecture."""
+
+from typing import Any
+
+from theorems.facts.combinatorics import by_two_parts
+from theorems.facts.pairs import first, pair, second
+from theorems.facts.polynomials import (
+    at_most,
+    coordinate_polynomial,
+    polynomial_on,
+    same_polynomial,
+)
+from theorems.kinds.architecture import (
+    THETA,
+    Design,
+    Dimension,
+    InputSet,
+    UnitVectors,
+    Width,
+    hidden,
+    mix,
+    output,
+    readout,
+)
+from theorems.kinds.atoms import Depth
+from theorems.kinds.chaos import INDICES, SampleSize, Sign, trace, traces
+from theorems.kinds.domain import Sample
+from theorems.kinds.grid import Cells, Grid
+from theorems.kinds.thresholds import Relaxed, piecewise_linear, relaxed
+from theorems.lemmas.coordinates import few_coordinates, indexed, readout_weight
+from theorems.lemmas.covers import (
+    box,
+    box_holds,
+    box_size,
+    constant_on,
+    covered,
+    covers_itself,
+    few_labels,
+    in_the_box,
+    refined_cover,
+    sign_cover,
+    signs_settled,
+    weaker_cover,
+)
+from theorems.lemmas.polynomials import affine, steady
+from theorems.lemmas.regions import (
+    ETA,
+    ITSELF,
+    REGION,
+    Regions,
+    growth_bound,
+    growth_constant,
+    of_the_tuple,
+)
+from theorems.lemmas.supports import parts_of_a_trace
+from verify import (
+    INT,
+    Claim,
+    Count,
+    Derivation,
+    E,
+    Integer,
+    Known,
+    Max,
+    Natural,
+    Operand,
+    Positive,
+    Real,
+    Term,
+    between,
+    card,
+    exists,
+    forall,
+    function,
+    if_else,
+    implies,
+    lemma,
+    number,
+    span,
+    subset,
+    subsets,
+    such_that,
+    witness,
+)
+
+
+@lemma("warren-factor", "For at most n·P tests, Warren's bound is at most (C·n·P)^(P + 1)")
+def warren_factor(L: Depth, n: Count, P: Count, M: Natural) -> Claim:
+    W, base = P + 1, growth_constant(L) * n * P
+    return Claim(
+        given={"few tests": M <= n * P},
+        holds={
+            "sizes": (M + W <= n * P + 2 * P) & (n * P + 2 * P <= 3 * n * P),
+            "bound": (base >= 1) & ((8 * E * (2 * L - 3) * (M + W)) ** W <= base**W),
+        },
+    )
+
+
+@warren_factor.derivation
+def _(p: Derivation, L: Term, n: Term, P: Term, M: Term) -> None:
+    sizes, factor = p.have(warren_factor(L, n, P, M)["sizes"].claim), 8 * E * (2 * L - 3)
+    with p.scope():
+        c, u, v = p.fix("c", Real), p.fix("u", Real), p.fix("v", Real)
+        scaled = p.have(implies((c >= 1) & between(1, u, v), between(1, c * u, c * v)))
+    bases = p.have(
+        between(1, factor * (M + P + 1), growth_constant(L) * n * P),
+        sizes,
+        scaled(factor, M + P + 1, 3 * n * P),
+        p.have(factor >= 1),
+    )
+    p.conclude(sizes, bases)
+
+
+def _split(
+    R: Regions,
+    T: Term,
+    group: tuple[Any, ...],
+    better: Term,
+    tests_known: Known,
+    *by: Any,
+    ref: str,
+) -> Known:
+    """Cover T by the signs of a box of tests, where constant signs give the better property."""
+    p, tests, M = R.p, box(*group), group[0] * (group[1] * group[2])
+    cover = sign_cover(T, R.C, R.W, tests, M, R.D, ITSELF)
+    count = (8 * E * R.D * (M + R.W)) ** R.W
+    natural = p.have(M >= 0)
+    cut = p.have(
+        cover.claim,
+        cover,
+        R.variables,
+        box_size(*group),
+        natural,
+        tests_known,
+        ref=R.ref(f"{ref}, by (363)"),
+    )
+    factor = warren_factor(R.design.L, R.n, R.design.P, M)["bound"]
+    few = p.have(count <= R.per_layer, factor, natural, R.variables, by[0], ref=R.ref(ref))
+    weaker = weaker_cover(T, count, signs_settled(T, tests, ITSELF), R.per_layer, better)
+    return p.have(covered(T, R.per_layer, better), weaker, cut, few, *by[1:])
+
+
+def _one_more_layer(R: Regions) -> Known:
+    """For r and T: a region where layer r is settled splits into few where layer r + 1 is."""
+    p, n, (L, d, _, _, m, G, t) = R.p, R.n, R.design
+    inputs, outputs = R.inputs(), R.outputs()
+    with p.scope():
+        r, T = p.fix("r", span(0, L - 3)), p.fix("T", subsets(R.everything))
+        p.assume(R.settled(r)(T))
+
+        def test(i: Term, j: Term, l: Term) -> Term:
+            return of_the_tuple(lambda theta: R.input(r + 1, j, i)(theta) - t[l - 1])
+
+        group = n, m, G + 1, indexed(test)
+        with p.scope():
+            i, j, l = p.fix("i", span(1, n)), p.fix("j", span(1, m)), p.fix("l", INT)
+            v = of_the_tuple(R.input(r + 1, j, i))
+            low = p.have(polynomial_on(T, R.C, 2 * r + 1, v), inputs(T, r, j, i))
+            shifted = affine(T, R.C, 2 * r + 1, v, v, 1, 0, -t[l - 1], test(i, j, l))
+            raised = same_polynomial(T, R.C, 2 * r + 1, test(i, j, l), T, R.D, test(i, j, l))
+            each = p.have(polynomial_on(T, R.C, R.D, test(i, j, l)), low, shifted, raised)
+        tests = _all_tests(R, T, group, each)
+        settled = signs_settled(T, box(*group), ITSELF)
+        with p.scope():
+            U = p.fix("U", subsets(T))
+            p.assume(settled(U))
+            inside = p.have(forall(U, lambda eta: T(eta)), subsets, subset)
+            shaped = p.have(forall(U, R.everything_holds), inside, subsets, subset)
+            with p.scope():
+                j, i = p.fix("j", span(1, m)), p.fix("i", span(1, n))
+                v = R.input(r + 1, j, i)
+                with p.scope():
+                    l = p.fix("l", span(0, G))
+                    sign = p.have(
+                        steady(U, test(i, j, l + 1)),
+                        box_holds(*group, i, j, l + 1),
+                        witness(test(i, j, l + 1)),
+                    )
+                kept = same_polynomial(
+                    T, R.C, 2 * r + 1, of_the_tuple(v), U, 2 * r + 1, of_the_tuple(v)
+                )
+                premises = (
+                    p.have(R.degree(U, 2 * r + 1, v), kept, low(i, j), inside),
+                    p.have(R.in_one_cell(U, v), sign),
+                )
+                unit = p.have(
+                    R.degree(U, Max(2 * (r + 1), 1), R.unit(r + 1, j, i)),
+                    outputs(U, r, j, i),
+                    premises,
+                    shaped,
+                )
+            next_layer = p.have(R.settled(r + 1)(U), unit)
+        better = p.have(
+            forall(subsets(T), lambda U: implies(settled(U), R.settled(r + 1)(U))), next_layer
+        )
+        per_point = p.have(
+            m * (G + 1) <= R.design.P, few_coordinates(L, d, m, G, t)["large"], ref=R.ref("(379)")
+        )
+        few = p.have(n * (m * (G + 1)) <= n * R.design.P, per_point)
+        if R.printed:
+            p.have(at_most(box(*group), n * m * (G + 1)), box_size(*group), ref="(378)")
+            p.have(R.W <= 2 * R.design.P, R.variables, ref="(380)")
+            sizes = warren_factor(L, n, R.design.P, n * (m * (G + 1)))["sizes"]
+            p.have(
+                sizes.claim, sizes, few, R.variables, p.have(n * (m * (G + 1)) >= 0), ref="(381)"
+            )
+        return _split(R, T, group, R.settled(r + 1), tests, few, better, ref="(382)")
+
+
+def _all_tests(R: Regions, T: Term, group: tuple[Any, ...], each: Known) -> Known:
+    with R.p.scope():
+        f = R.p.fix("f", box(*group))
+        i, j, k, found = in_the_box(R.p, *group, f)
+        one = R.p.have(polynomial_on(T, R.C, R.D, f), found, each(i, j, k))
+    return R.p.have(forall(box(*group), lambda f: polynomial_on(T, R.C, R.D, f)), one)
+
+
+def _all_layers(R: Regions, linear_layer: Known) -> Known:
+    p, L, S, B = R.p, R.design.L, R.everything, R.per_layer
+    split = _one_more_layer(R)
+
+    def reached(r: Term) -> Term:
+        return implies(r <= L - 2, covered(S, B**r, R.settled(r)))
+
+    positive = p.have(B > 0, warren_factor(L, R.n, R.design.P, 0)["bound"], R.variables)
+    start = R.settled(number(0))
+    base = p.have(
+        reached(number(0)), covers_itself(S, start), p.have(start(S), linear_layer(S)), positive
+    )
+    with p.scope():
+        r = p.fix("r", span(0, L - 3))
+        pieces_ = p.have(
+            forall(subsets(S), lambda T: implies(R.settled(r)(T), covered(T, B, R.settled(r + 1)))),
+            split(r),
+        )
+        power = p.have(B ** (r + 1) == B**r * B, positive)
+        step = p.have(
+            implies(reached(r), reached(r + 1)),
+            refined_cover(S, B**r, R.settled(r), B, R.settled(r + 1)),
+            pieces_,
+            power,
+            positive,
+        )
+    return p.have(
+        covered(S, B ** (L - 2), R.settled(L - 2)) & (B > 0),
+        p.induct(reached, 0, base, step)(L - 2),
+        positive,
+        ref=R.ref("(384)"),
+    )
+
+
+def _output_degree(R: Regions) -> Known:
+    """For T and i: where the last layer is settled, the output has degree 2L - 3."""
+    p, (L, _, _, _, m, _, _) = R.p, R.design
+    with p.scope():
+        T, i = p.fix("T", REGION), p.fix("i", span(1, R.n))
+        p.assume(R.settled(L - 2)(T))
+        a = function(THETA, lambda theta: output(L, m, theta)(R.x[i]))
+
+        def read(theta: Term) -> Term:
+            return mix(m, readout(theta), lambda k: R.unit(L - 2, k, i)(theta))
+
+        with p.scope():
+            theta = p.fix("theta", THETA)
+            value = p.have(
+                a(theta) == if_else(L <= 2, R.unit(L - 2, number(1), i)(theta), read(theta)),
+                output,
+                hidden,
+                ref=R.ref("(385)"),
+            )
+        with p.scope():
+            p.assume(L == 2)
+            shallow = p.have(
+                R.degree(T, R.D, a),
+                R.rewrite(T, 1, R.unit(L - 2, number(1), i), R.D, a),
+                value,
+                witness(1, i),
+            )
+        with p.scope():
+            p.assume(L >= 3)
+            with p.scope():
+                k = p.fix("k", span(1, m))
+                weights = R.entry(T, "readout", readout_weight(k), 0, 0, k)
+                below = p.have(R.degree(T, 2 * (L - 2), R.unit(L - 2, k, i)), witness(k, i))
+            total = R.combine(
+                T, 2 * (L - 2), m, readout_weight, lambda k: R.unit(L - 2, k, i), weights, below
+            )
+            deep = p.have(
+                R.degree(T, R.D, a), total, R.rewrite(T, 2 * (L - 2) + 1, read, R.D, a), value
+            )
+        return p.have(R.degree(T, R.D, a), shallow, deep, ref=R.ref("(386)"))
+
+
+def _label(R: Regions, sigma: Operand) -> Term:
+    L, m = R.design.L, R.design.m
+    return function(ETA, lambda eta: trace(R.n, R.x, output(L, m, first(eta)), sigma, second(eta)))
+
+
+def _labels(R: Regions, sigma: Operand) -> Term:
+    return such_that(
+        INDICES, lambda Y: exists(R.everything, lambda eta: _label(R, sigma)(eta) == Y)
+    )
+
+
+def _labels_of_one_sign(R: Regions) -> Known:
+    """For σ: how many traces there are with that sign."""
+    p, n, S, B, (L, _, _, _, m, _, _) = R.p, R.n, R.everything, R.per_layer, R.design
+    regions, degree = _all_layers(R, R.linear_layer()), _output_degree(R)
+    with p.scope():
+        sigma = p.fix("σ", Sign)
+        label, last = _label(R, sigma), R.settled(L - 2)
+
+        def test(i: Term) -> Term:
+            return function(ETA, lambda eta: sigma * output(L, m, first(eta))(R.x[i]) - second(eta))
+
+        group = 1, 1, n, indexed(lambda _, __, i: test(i))
+        with p.scope():
+            T = p.fix("T", REGION)
+            p.assume(last(T))
+            tau = p.have(
+                polynomial_on(T, R.C, R.D, R.threshold),
+                coordinate_polynomial(T, R.C),
+                witness(R.threshold),
+                same_polynomial(T, R.C, 1, R.threshold, T, R.D, R.threshold),
+            )
+            with p.scope():
+                p.fix("r", INT), p.fix("j", INT)
+                i = p.fix("i", span(1, n))
+                a = of_the_tuple(lambda theta: output(L, m, theta)(R.x[i]))
+                each = p.have(
+                    polynomial_on(T, R.C, R.D, test(i)),
+                    affine(T, R.C, R.D, a, R.threshold, sigma, -1, 0, test(i)),
+                    degree(T, i),
+                    tau,
+                )
+            tests, settled = _all_tests(R, T, group, each), signs_settled(T, box(*group), ITSELF)
+            with p.scope():
+                U = p.fix("U", subsets(T))
+                p.assume(settled(U))
+                with p.scope():
+                    eta, other = p.fix("η", U), p.fix("ξ", U)
+                    with p.scope():
+                        i = p.fix("i", span(1, n))
+                        sign = p.have(
+                            steady(U, test(i)), box_holds(*group, 1, 1, i), witness(test(i))
+                        )
+                        alike = p.have(
+                            (test(i)(eta) >= 0) == (test(i)(other) >= 0),
+                            sign,
+                            witness(eta),
+                            witness(other),
+                        )
+                    same = p.have(label(eta) == label(other), alike)
+                constant = p.have(constant_on(S, label)(U), same)
+            better = p.have(
+                forall(subsets(T), lambda U: implies(settled(U), constant_on(S, label)(U))),
+                constant,
+            )
+            few = p.have(n <= n * R.design.P, R.variables)
+            if R.printed:
+                sizes = warren_factor(L, n, R.design.P, n)["sizes"]
+                p.have(
+                    (n + R.W <= n + 2 * R.design.P) & (n + 2 * R.design.P <= 3 * n * R.design.P),
+                    sizes,
+                    few,
+                    R.variables,
+                    ref="(388)",
+                )
+            split = _split(R, T, group, constant_on(S, label), tests, few, better, ref="(389)")
+        pieces_ = p.have(
+            forall(subsets(S), lambda T: implies(last(T), covered(T, B, constant_on(S, label)))),
+            split,
+        )
+        finest = p.have(
+            covered(S, B ** (L - 2) * B, constant_on(S, label)),
+            refined_cover(S, B ** (L - 2), last, B, constant_on(S, label)),
+            regions,
+            pieces_,
+        )
+        return p.have(
+            at_most(_labels(R, sigma), B ** (L - 2) * B),
+            few_labels(S, B ** (L - 2) * B, label, _labels(R, sigma)),
+            finest,
+        )
+
+
+def count_the_traces(
+    p: Derivation, design: Design, A: Term, n: Term, x: Term, *, printed: bool
+) -> Known:
+    R, (L, _, _, _, m, G, t) = Regions(p, design, n, x, printed=printed), design
+    one_sign, B, F = _labels_of_one_sign(R), R.per_layer, traces(A, n, x)
+    with p.scope():
+        a, sigma, tau = p.fix("a", A), p.fix("σ", Sign), p.fix("τ", Real)
+        computed = exists(
+            THETA, lambda theta: piecewise_linear(L, m, G, t, theta) & (a == output(L, m, theta))
+        )
+        with p.scope():
+            theta, eta = p.fix("theta", THETA), p.fix("η", ETA)
+            p.assume(
+                piecewise_linear(L, m, G, t, theta)
+                & (a == output(L, m, theta))
+                & (first(eta) == theta)
+                & (second(eta) == tau)
+            )
+            listed = p.have(_labels(R, sigma)(trace(n, x, a, sigma, tau)), witness(eta))
+        theta, source = p.obtain("θ", p.have(computed, relaxed, witness(a)))
+        found = p.have(
+            _labels(R, sigma)(trace(n, x, a, sigma, tau)), listed(theta, pair(theta, tau)), source
+        )
+    with p.scope():
+        Y = p.fix("Y", F)
+        a, sigma, tau, source = parts_of_a_trace(p, A, n, x, Y)
+        either = p.have(_labels(R, 1)(Y) | _labels(R, -1)(Y), source, found(a, sigma, tau))
+    both = p.have(forall(F, lambda Y: _labels(R, 1)(Y) | _labels(R, -1)(Y)), either)
+    base = growth_constant(L) * n * design.P
+    positive = p.have(base >= 1, warren_factor(L, n, design.P, 0)["bound"], R.variables)
+    total = p.have(
+        card(F) <= 2 * (B ** (L - 2) * B),
+        by_two_parts(F, _labels(R, 1), _labels(R, -1)),
+        both,
+        one_sign(1),
+        one_sign(-1),
+        positive,
+        ref=R.ref("(390a)"),
+    )
+    with p.scope():
+        b, W = p.fix("b", Positive), p.fix("W", Integer)
+        merged = p.have((b**W) ** (L - 2) * b**W == b ** ((L - 1) * W))
+    return p.have(
+        card(F) <= growth_bound(design, n),
+        total,
+        merged(base, R.W),
+        positive,
+        ref=R.ref("(365), (390b-c)"),
+    )
+
+
+@lemma("architecture-growth", "An architecture has at most 2·(C·n·P)^((L-1)(P+1)) threshold traces")
+def growth(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    A: Relaxed,
+    n: SampleSize,
+    x: Sample,
+) -> Claim:
+    return Claim(holds=card(traces(A, n, x)) <= growth_bound(Design(L, d, X, Omega, m, G, t), n))
+
+
+@growth.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    A: Term,
+    n: Term,
+    x: Term,
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    p.conclude(
+        count_the_traces(p, design, A, n, x, printed=False),
+        warren_factor(L, n, design.P, 0)["bound"],
+        few_coordinates(L, d, m, G, t)["large"],
+    )

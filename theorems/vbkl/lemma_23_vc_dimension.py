@@ -1,0 +1,450 @@
+"""Lemma 23: the VC dimension of the signed thresholds of a finite architecture."""
+
+from theorems.facts.combinatorics import by_listing, shatters
+from theorems.kinds.architecture import (
+    SETTING,
+    Admissible,
+    Design,
+    Dimension,
+    InputSet,
+    Support,
+    UnitVectors,
+    Width,
+    output,
+    profiles,
+)
+from theorems.kinds.atoms import Depth
+from theorems.kinds.chaos import SampleSize, traces
+from theorems.kinds.domain import Sample
+from theorems.kinds.grid import Cells, Grid, GridProfile, on_grid
+from theorems.kinds.interpolation import chord
+from theorems.kinds.thresholds import (
+    Relaxed,
+    classifiers,
+    finite_dimension,
+    piecewise_linear,
+    relaxed,
+    shattered,
+    vc_dimension,
+)
+from theorems.lemmas.coordinates import few_coordinates
+from theorems.lemmas.grid import CellIndex, finite_profile, in_order, interpolant_values
+from theorems.lemmas.growth import count_the_traces, growth, warren_factor
+from theorems.lemmas.network import constraints, tuple_of
+from theorems.lemmas.regions import growth_bound, growth_constant
+from theorems.lemmas.shattering import Among, cuts, dimension_bounds, many_traces
+from theorems.lemmas.tuples import inhabited
+from verify import (
+    Claim,
+    Constant,
+    Count,
+    Derivation,
+    E,
+    Integer,
+    Known,
+    Positive,
+    Real,
+    Term,
+    between,
+    card,
+    finite,
+    forall,
+    implies,
+    lemma,
+    log,
+    nonempty,
+    result,
+    span,
+    subset,
+    subsets,
+    witness,
+)
+
+
+def step_size(L: Term) -> Term:
+    """η_L, (395)."""
+    return log(2) / (2 * (L - 1))
+
+
+def _offset(L: Term) -> Term:
+    return log(growth_constant(L)) - 1 - log(step_size(L))
+
+
+def dimension_constant(L: Term) -> Term:
+    """C_{L,2} of (399): about 14.23, 36.79 and 62.12 at depths 2, 3 and 4."""
+    return 2 / log(2) * (log(2) + (L - 1) * _offset(L))
+
+
+@lemma("dimension-constant", "The constant of the VC bound is large enough to absorb ln W")
+def large_constant(L: Depth) -> Claim:
+    return Claim(holds=(step_size(L) > 0) & (_offset(L) >= 2) & (dimension_constant(L) >= 1))
+
+
+@large_constant.derivation
+def _(p: Derivation, L: Term) -> None:
+    small = p.have((step_size(L) > 0) & (step_size(L) <= 1))
+    large = p.have(growth_constant(L) >= 60)
+    offset = p.have(
+        _offset(L) >= 2,
+        small,
+        large,
+        p.have(log(60) >= 3),
+        p.have(log(growth_constant(L)) >= log(60), large),
+    )
+    with p.scope():
+        u = p.fix("u", Real)
+        product = p.have(
+            implies(u >= 2, 2 / log(2) * (log(2) + (L - 1) * u) >= 1),
+            p.have(implies(u >= 2, (L - 1) * u >= 0)),
+        )
+    p.conclude(small, offset, product(_offset(L)))
+
+
+@lemma("growth-inversion", "If 2^N is within the growth bound, N is O(W·ln(eW))")
+def inversion(L: Depth, P: Count, N: Count) -> Claim:
+    K, c, W, eta = growth_constant(L), L - 1, P + 1, step_size(L)
+    r = N / W
+    logs = c * (log(K) + log(r) + 2 * log(W))
+    return Claim(
+        given={"growth": 2**N <= 2 * (K * N * P) ** (c * W)},
+        holds={
+            "(392)": N * log(2) <= log(2) + c * W * log(K * N * P),
+            "(393)": (log(K * N * P) == log(K * r * W * P))
+            & (log(K * N * P) <= log(K) + log(r) + 2 * log(W)),
+            "(394)": (r * log(2) <= log(2) / W + logs) & (log(2) / W <= log(2)),
+            "(396)": (log(r) == log(eta * r) - log(eta)) & (log(eta * r) <= eta * r - 1),
+            "(397)": c * log(r) <= r * log(2) / 2 + c * (-1 - log(eta)),
+            "(398)": r * log(2) / 2 <= log(2) + c * (_offset(L) + 2 * log(W)),
+            "(399)": r <= dimension_constant(L) * log(E * W),
+            "(400)": N <= dimension_constant(L) * (W * log(E * W)),
+        },
+    )
+
+
+@inversion.derivation
+def _(p: Derivation, L: Term, P: Term, N: Term) -> None:
+    K, c, W, eta, part = growth_constant(L), L - 1, P + 1, step_size(L), inversion(L, P, N)
+    r, two = N / W, log(2)
+    positive = p.have((K > 0) & (r > 0) & (r * W == N) & (eta > 0) & (c * eta == two / 2))
+    with p.scope():
+        a, b = p.fix("a", Positive), p.fix("b", Positive)
+        product = p.have((a * b > 0) & (log(a * b) == log(a) + log(b)))
+        k = p.fix("k", Integer)
+        power = p.have(implies(2**N <= 2 * a**k, N * two <= two + k * log(a)))
+    factors = [product(K, N), product(K * N, P), product(r, W), positive]
+    first = p.have(part["(392)"].claim, power(K * N * P, 1, c * W), p.have(K * N * P > 0, factors))
+    same = p.have(K * N * P == K * r * W * P, positive)
+    split = p.have(log(K * N * P) <= log(K) + log(r) + 2 * log(W), factors)
+    with p.scope():
+        u, v, s = p.fix("u", Real), p.fix("v", Real), p.fix("s", Real)
+        p.assume((u <= v) & (s * W * two <= two + c * W * u))
+        divided = p.have(
+            s * two <= two / W + c * v, p.have(s * two <= two / W + c * u), p.have(c * u <= c * v)
+        )
+    per_variable = p.have(
+        part["(394)"].claim,
+        divided(log(K * N * P), log(K) + log(r) + 2 * log(W), r),
+        split,
+        p.have(r * W * two == N * two, positive),
+        first,
+        p.have(two / W <= two),
+    )
+    tangent = p.have(part["(396)"].claim, product(eta, r), positive)
+    with p.scope():
+        u, v, s, e = (p.fix(name, Real) for name in ("u", "v", "s", "e"))
+        scaled = p.have(
+            implies((u <= e * s - 1 - v) & (c * e == two / 2), c * u <= s * two / 2 + c * (-1 - v))
+        )
+        p.assume((u >= 2) & (v >= 0) & (s * two / 2 <= two + c * (u + 2 * v)))
+        absorbed_ = p.have(
+            s * two / 2 <= (two + c * u) * (1 + v),
+            p.have(c * (u - 2) * v >= 0),
+            p.have(two * v >= 0),
+        )
+        solved = p.have(s <= 2 / two * (two + c * u) * (1 + v), absorbed_)
+    halved_ = p.have(part["(397)"].claim, scaled(log(r), log(eta), r, eta), tangent, positive)
+    moved = p.have(part["(398)"].claim, halved_, per_variable)
+    whole = p.have((log(E * W) == 1 + log(W)) & (log(W) >= 0))
+    ratio = p.have(
+        part["(399)"].claim,
+        solved(_offset(L), log(W), r),
+        moved,
+        whole,
+        p.have(_offset(L) >= 2, large_constant(L)),
+    )
+    with p.scope():
+        u, v = p.fix("u", Real), p.fix("v", Real)
+        undone = p.have(implies(r <= u * v, N <= u * (W * v)))
+    last = p.have(part["(400)"].claim, ratio, undone(dimension_constant(L), log(E * W)))
+    p.conclude(
+        first,
+        same,
+        split,
+        per_variable,
+        tangent,
+        halved_,
+        moved,
+        ratio,
+        last,
+        positive,
+        product(eta, r),
+    )
+
+
+def listed(p: Derivation, X: Term, A: Term, S: Term) -> tuple[Term, Known]:
+    """The points of a shattered set, as a sample."""
+    known = p.have(finite(S) & subset(S, X), shattered)
+    x, listing = p.obtain("x", by_listing(S), known)
+    sample = p.have(forall(span(1, card(S)), lambda i: X(x[i])), known, subset, listing)
+    return x, p.have(sample.formula & listing.formula, sample, listing)
+
+
+@lemma("relaxed-dimension", "The VC bound holds for any part of the unconstrained class")
+def relaxed_dimension(
+    L: Depth, d: Dimension, X: InputSet, Omega: UnitVectors, m: Width, G: Cells, t: Grid, A: Relaxed
+) -> Claim:
+    bound = dimension_constant(L) * Design(L, d, X, Omega, m, G, t).capacity
+    return Claim(holds=finite_dimension(X, A) & (vc_dimension(X, A) <= bound))
+
+
+def positive_capacity(p: Derivation, design: Design) -> Known:
+    L, d, _, _, m, G, t = design
+    large = p.have(design.P >= 1, few_coordinates(L, d, m, G, t)["large"])
+    return p.have(
+        (design.P >= 1)
+        & (design.capacity >= 0)
+        & (dimension_constant(L) >= 1)
+        & (step_size(L) > 0),
+        large,
+        p.have(log(E * (design.P + 1)) >= 0, large),
+        large_constant(L),
+    )
+
+
+@relaxed_dimension.derivation
+def _(
+    p: Derivation, L: Term, d: Term, X: Term, Omega: Term, m: Term, G: Term, t: Term, A: Term
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    bound, positive = dimension_constant(L) * design.capacity, positive_capacity(p, design)
+    with p.scope():
+        S = p.fix("S", shattered(X, A))
+        N = card(S)
+        x, sample = listed(p, X, A, S)
+        with p.scope():
+            p.assume(N >= 1)
+            few = p.have(
+                2**N <= growth_bound(design, N),
+                many_traces(X, N, x, A, S),
+                growth(*design, A, N, x),
+                sample,
+            )
+            small = p.have(N <= bound, inversion(L, design.P, N)["(400)"], few, positive)
+        each = p.have(N <= bound, small, p.have(bound >= 0, positive))
+    p.conclude(dimension_bounds(X, A, bound)["least"], each, positive)
+
+
+@lemma("relaxed-class", "The unconstrained class holds the architecture's")
+def within_the_relaxed(
+    L: Depth, d: Dimension, X: InputSet, Omega: UnitVectors, m: Width, G: Cells, t: Grid, a: Support
+) -> Claim:
+    return Claim(holds=relaxed(L, m, G, t)(a))
+
+
+@within_the_relaxed.derivation
+def _(
+    p: Derivation, L: Term, d: Term, X: Term, Omega: Term, m: Term, G: Term, t: Term, a: Term
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    with p.scope():
+        theta = p.fix("theta", Admissible)
+        with p.scope():
+            r, j = p.fix("r", span(1, L - 2)), p.fix("j", span(1, m))
+            q = profiles(theta)(r, j)
+            fixed = p.have(
+                q == on_grid(G, t, q),
+                constraints(*design, theta, r, j)["profile"],
+                finite_profile(G, t, q)["fixed"],
+            )
+        member = p.have(
+            relaxed(L, m, G, t)(output(L, m, theta)),
+            relaxed,
+            witness(theta),
+            p.have(piecewise_linear(L, m, G, t, theta), fixed),
+        )
+    theta, source = tuple_of(p, design, a)
+    p.conclude(member(theta), source)
+
+
+def is_relaxed(p: Derivation, design: Design) -> list[Known]:
+    L, _, _, _, m, G, t = design
+    inside = p.have(
+        forall(design.supports, lambda a: relaxed(L, m, G, t)(a)), within_the_relaxed(*design)
+    )
+    return [inhabited(p, design), inside]
+
+
+READING = [SETTING, "The VC dimension is taken on X, and is claimed to be finite."]
+
+
+@result(
+    "vbkl.lemma-23.explicit", "The growth and VC bounds, with Warren's constant 8e", reading=READING
+)
+def explicit_dimension(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: Count,
+    x: Sample,
+) -> Claim:
+    design = Design(L, d, X, Omega, m, G, t)
+    A = design.supports
+    return Claim(
+        holds={
+            "(365)": card(traces(A, n, x)) <= growth_bound(design, n),
+            "(359)": finite_dimension(X, A)
+            & (vc_dimension(X, A) <= dimension_constant(L) * design.capacity),
+        }
+    )
+
+
+@explicit_dimension.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    x: Term,
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    A = design.supports
+    p.conclude(
+        growth(*design, A, n, x),
+        relaxed_dimension(*design, A),
+        is_relaxed(p, design),
+        positive_capacity(p, design),
+        warren_factor(L, n, design.P, 0)["bound"],
+    )
+
+
+@result(
+    "vbkl.lemma-23",
+    "The thresholds of an architecture have VC dimension O(P·ln P)",
+    reading=READING,
+)
+def architecture_dimension(
+    L: Depth,
+    C: Constant,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+) -> Claim:
+    design = Design(L, d, X, Omega, m, G, t)
+    A = design.supports
+    return Claim(
+        holds=finite_dimension(X, A) & (vc_dimension(X, A) <= C * design.capacity),
+        constant=dimension_constant(L),
+    )
+
+
+def _audit_the_enlargement(p: Derivation, design: Design, inside: list[Known]) -> None:
+    L, _, X, _, m, G, t = design
+    A, free = design.supports, relaxed(L, m, G, t)
+    larger = p.have(nonempty(free), nonempty, inside)
+    bound = p.have(
+        relaxed_dimension(*design, free).claim,
+        relaxed_dimension(*design, free),
+        larger,
+        positive_capacity(p, design),
+        ref="(401)",
+    )
+    with p.scope():
+        S = p.fix("S", shattered(X, A))
+        more = p.have(
+            forall(classifiers(A), lambda h: classifiers(free)(h)), classifiers, inside[1]
+        )
+        with p.scope():
+            U = p.fix("U", subsets(S))
+            h, cut = p.obtain(
+                "h", p.have(cuts(classifiers(A), S, U), shattered, shatters, witness(U))
+            )
+            still = p.have(cuts(classifiers(free), S, U), cut, more, witness(h))
+        member = p.have(
+            shattered(X, free)(S),
+            shattered,
+            p.have(shatters(classifiers(free), S), shatters, still),
+        )
+        below = p.have(
+            card(S) <= vc_dimension(X, free),
+            member,
+            dimension_bounds(X, free, 0)["above"],
+            bound,
+            larger,
+            witness(S),
+        )
+    p.have(
+        vc_dimension(X, A) <= vc_dimension(X, free),
+        dimension_bounds(X, A, vc_dimension(X, free))["least"],
+        below,
+        inside[0],
+        ref="(361)",
+    )
+
+
+def _audit_one_profile(p: Derivation, G: Term, t: Term) -> None:
+    with p.scope():
+        q, l, v = p.fix("q", GridProfile), p.fix("l", CellIndex), p.fix("v", Real)
+        values, fixed = interpolant_values(G, t, q, l, v), finite_profile(G, t, q)["fixed"]
+        a, b, order = t[l], t[l + 1], in_order(G, t, l, l + 1)
+        pieces_ = (
+            implies(v <= t[0], q(v) == q(t[0]))
+            & implies(between(a, v, b), q(v) == chord(q, a, b, v))
+            & implies(v >= t[G], q(v) == q(t[G]))
+        )
+        p.have(pieces_, values, fixed, order, ref="(367)")
+        p.have(
+            chord(q, a, b, v) == (b * q(a) - a * q(b)) / (b - a) + (q(b) - q(a)) / (b - a) * v,
+            order,
+            ref="(373)",
+        )
+
+
+@architecture_dimension.derivation
+def _(p: Derivation, L: Term, d: Term, X: Term, Omega: Term, m: Term, G: Term, t: Term) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    inside, positive = is_relaxed(p, design), positive_capacity(p, design)
+    _audit_the_enlargement(p, design, inside)
+    _audit_one_profile(p, G, t)
+    with p.scope():
+        A, N = p.fix("A", Relaxed), p.fix("N", SampleSize)
+        x = p.fix("x", Sample, n="N")
+        counted = count_the_traces(p, design, A, N, x, printed=True)
+        S = p.fix("S", Among, n="N")
+        p.assume(shattered(X, A)(S) & (card(S) == N))
+        many = p.have(2**N <= card(traces(A, N, x)), many_traces(X, N, x, A, S), ref="(391a)")
+        few = p.have(
+            2**N <= growth_bound(design, N),
+            many,
+            counted,
+            warren_factor(L, N, design.P, 0)["bound"],
+            positive,
+            ref="(391b)",
+        )
+        steps = inversion(L, design.P, N)
+        signs = p.have((N / (design.P + 1) > 0) & (growth_constant(L) > 0), positive)
+        for ref in inversion.goal.parts:
+            p.have(steps[ref].claim, steps[ref], few, positive, signs, ref=ref)
+    bound = relaxed_dimension(*design, design.supports)
+    p.conclude(p.have(bound.claim, bound, inside, positive, ref="(402)"), positive)

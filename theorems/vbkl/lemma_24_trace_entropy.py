@@ -1,0 +1,286 @@
+"""Lemma 24: the entropy of the threshold traces of a finite architecture."""
+
+from typing import Any
+
+from theorems.facts.combinatorics import partial_binomial_sum, pascal
+from theorems.kinds.architecture import (
+    SETTING,
+    Design,
+    Dimension,
+    InputSet,
+    Support,
+    UnitVectors,
+    Width,
+)
+from theorems.kinds.atoms import Depth
+from theorems.kinds.chaos import FunctionClass, SampleSize, Sign, trace, traces
+from theorems.kinds.domain import Domain, Sample
+from theorems.kinds.grid import Cells, Grid
+from theorems.kinds.thresholds import finite_dimension, vc_dimension
+from theorems.lemmas.shattering import (
+    dimension_bounds,
+    few_traces,
+    labellings,
+    traces_are_labellings,
+)
+from theorems.lemmas.supports import trace_family
+from theorems.lemmas.tuples import inhabited
+from theorems.vbkl.lemma_23_vc_dimension import (
+    READING,
+    architecture_dimension,
+    dimension_constant,
+    explicit_dimension,
+    positive_capacity,
+)
+from verify import (
+    INT,
+    Claim,
+    Constant,
+    Count,
+    Derivation,
+    E,
+    Known,
+    Min,
+    Positive,
+    Real,
+    Sum,
+    Term,
+    between,
+    binomial,
+    card,
+    implies,
+    indicator,
+    last_term,
+    lemma,
+    log,
+    result,
+    span,
+    such_that,
+    witness,
+)
+
+
+@lemma(
+    "trace-entropy",
+    "With VC dimension v ≥ 1, the traces have entropy at most q·ln(en/q), q = min(v, n)",
+)
+def trace_entropy(X: Domain, n: SampleSize, x: Sample, A: FunctionClass) -> Claim:
+    N, v = card(traces(A, n, x)), vc_dimension(X, A)
+    q = Min(v, n)
+    return Claim(
+        given={"finite dimension": finite_dimension(X, A)},
+        holds={
+            "(405)": implies(v == 0, N == 1),
+            "(418)": implies(v >= 1, N <= (E * n / q) ** q),
+            "(419)": implies(v >= 1, log(N) <= q * log(E * n / q)),
+            "(420)": implies(v >= 1, log(E * n / q) <= log(E * n)),
+            "(422)": log(N) <= v * log(E * n),
+        },
+    )
+
+
+def _counts(
+    p: Derivation, X: Term, n: Term, x: Term, A: Term, *by: Any, refs: Any = (None,) * 5
+) -> list[Known]:
+    """The two cases of the count, (415) and (416)."""
+    N, v = card(traces(A, n, x)), vc_dimension(X, A)
+    partial = Sum(lambda j: binomial(n, j), 0, v)
+    with p.scope():
+        p.assume(between(1, v, n - 1))
+        small = [
+            p.have(N <= partial, few_traces(X, n, x, A), *by, ref=refs[0]),
+            p.have(partial <= (E * n / v) ** v, partial_binomial_sum(n, v), ref=refs[1]),
+        ]
+    return [
+        *small,
+        p.have(between(1, N, 2**n), trace_family(X, n, x, A, 1, 0)["size"], *by, ref=refs[2]),
+        p.have(2**n <= E**n, ref=refs[3]),
+        p.have(E**n == (E * n / n) ** n, p.have(E * n / n == E), ref=refs[4]),
+    ]
+
+
+@trace_entropy.derivation
+def _(p: Derivation, X: Term, n: Term, x: Term, A: Term) -> None:
+    N, v, part = card(traces(A, n, x)), vc_dimension(X, A), trace_entropy(X, n, x, A)
+    q, counts = Min(v, n), _counts(p, X, n, x, A)
+    natural = p.have((v >= 0) & (N >= 1), dimension_bounds(X, A, 0)["above"], counts[2])
+    single = p.have(part["(405)"].claim, few_traces(X, n, x, A), last_term, pascal(n, 0), natural)
+    with p.scope():
+        k = p.fix("k", span(1, n))
+        base = p.have(between(1, E * n / k, E * n))
+        logs = p.have(between(0, log(E * n / k), log(E * n)), base)
+        with p.scope():
+            b = p.fix("b", Positive)
+            taken = p.have(implies(N <= b**k, log(N) <= k * log(b)), natural)
+        logged = p.have(
+            implies(N <= (E * n / k) ** k, log(N) <= k * log(E * n / k)), taken(E * n / k), base
+        )
+        weaker = p.have(implies(k <= v, k * log(E * n / k) <= v * log(E * n)), logs)
+    with p.scope():
+        k = p.fix("k", INT)
+        p.assume((k == q) & (v >= 1))
+        with p.scope():
+            j = p.fix("j", INT)
+            same = p.have(implies(j == k, (E * n / j) ** j == (E * n / k) ** k))
+        both = p.have(N <= (E * n / k) ** k, counts, same(v), same(n))
+    size = p.have(part["(418)"].claim, both(q))
+    entropy = p.have(part["(419)"].claim, size, logged(q))
+    p.conclude(
+        single,
+        size,
+        entropy,
+        logs(q),
+        p.have(part["(422)"].claim, entropy, weaker(q), single, natural),
+        natural,
+        base(q),
+    )
+
+
+def entropy_bound(design: Design, C: Term, n: Term) -> Term:
+    return C * design.capacity * log(E * n)
+
+
+@result(
+    "vbkl.lemma-24.explicit",
+    "The entropy bound holds with the constant of Lemma 23",
+    reading=SETTING,
+)
+def explicit_entropy(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: Count,
+    x: Sample,
+) -> Claim:
+    design = Design(L, d, X, Omega, m, G, t)
+    return Claim(
+        holds=log(card(traces(design.supports, n, x)))
+        <= entropy_bound(design, dimension_constant(L), n)
+    )
+
+
+def _dimension(p: Derivation, design: Design, n: Term, x: Term) -> list[Known]:
+    """The class is not empty, it has a trace, and Lemma 23 bounds its dimension."""
+    A, bound = design.supports, explicit_dimension(*design, n, x)["(359)"]
+    there = inhabited(p, design)
+    return [
+        there,
+        p.have(card(traces(A, n, x)) >= 1, trace_family(design.X, n, x, A, 1, 0)["size"], there),
+        p.have(bound.claim, bound),
+        positive_capacity(p, design),
+    ]
+
+
+@explicit_entropy.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    x: Term,
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    A, known = design.supports, _dimension(p, design, n, x)
+    with p.scope():
+        u, c = p.fix("u", Real), p.fix("c", Real)
+        scaled = p.have(implies(u <= c, u * log(E * n) <= c * log(E * n)), p.have(log(E * n) >= 0))
+    p.conclude(
+        trace_entropy(X, n, x, A)["(422)"],
+        known,
+        scaled(vc_dimension(X, A), dimension_constant(L) * design.capacity),
+    )
+
+
+@result(
+    "vbkl.lemma-24",
+    "The threshold traces of an architecture have entropy O(P·ln P·ln n)",
+    reading=READING,
+)
+def architecture_entropy(
+    L: Depth,
+    C: Constant,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: Count,
+    x: Sample,
+) -> Claim:
+    design = Design(L, d, X, Omega, m, G, t)
+    A = design.supports
+    N, v = card(traces(A, n, x)), vc_dimension(X, A)
+    return Claim(
+        holds={
+            "(404)": traces(A, n, x) == labellings(A, n, x),
+            "(405)": implies(v == 0, N == 1),
+            "(406)": implies(v >= 1, log(N) <= Min(v, n) * log(E * n / Min(v, n))),
+            "(407)": log(N) <= entropy_bound(design, C, n),
+        },
+        constant=dimension_constant(L),
+    )
+
+
+@architecture_entropy.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    x: Term,
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    A, known = design.supports, _dimension(p, design, n, x)
+    labels, entropy, v = (
+        traces_are_labellings(X, n, x, A),
+        trace_entropy(X, n, x, A),
+        vc_dimension(X, A),
+    )
+    with p.scope():
+        a, sigma, tau = p.fix("a", Support), p.fix("σ", Sign), p.fix("τ", Real)
+        ones = such_that(INT, lambda i: between(1, i, n) & (indicator(sigma * a(x[i]) >= tau) == 1))
+        p.have(ones == trace(n, x, a, sigma, tau), ref="(409), (410)")
+        p.have(
+            traces(A, n, x)(trace(n, x, a, sigma, tau)),
+            trace_family(X, n, x, A, sigma, tau)["member"],
+            known[0],
+            witness(a),
+            ref="(412)",
+        )
+    for ref in ("(411)", "(413)"):
+        p.have(labels[ref].claim, labels[ref], known[0], ref=ref)
+    same = p.have(labels["(404)"].claim, labels["(404)"], known[0])
+    p.have(card(traces(A, n, x)) == card(labellings(A, n, x)), same, ref="(414)")
+    _counts(p, X, n, x, A, known[:3], refs=("(415a)", "(415b)", "(416a)", "(416b)", "(416c)"))
+    defined = p.have(implies(v >= 1, E * n / Min(v, n) > 0))
+    steps = [
+        p.have(entropy[ref].claim, entropy[ref], known[:3], defined, ref=ref)
+        for ref in trace_entropy.goal.parts
+    ]
+    p.have(Min(v, n) <= v, ref="(421)")
+    p.have(
+        v <= dimension_constant(L) * design.capacity, known[2:], architecture_dimension, ref="(423)"
+    )
+    last = p.have(
+        explicit_entropy(*design, n, x).claim,
+        explicit_entropy(*design, n, x),
+        known[1],
+        known[3],
+        ref="(424)",
+    )
+    p.conclude(same, steps[0], steps[2], last, known[1], known[3], defined)

@@ -1,0 +1,166 @@
+"""Lemma 25: the Brownian chaos of a finite architecture."""
+
+from typing import Any
+
+from theorems.kinds.architecture import (
+    SETTING,
+    Design,
+    Dimension,
+    InputSet,
+    Support,
+    UnitVectors,
+    Width,
+)
+from theorems.kinds.atoms import Depth
+from theorems.kinds.chaos import SampleSize, brownian_chaos, envelope, finite_envelope, traces
+from theorems.kinds.domain import Point, Sample
+from theorems.kinds.grid import Cells, Grid
+from theorems.lemmas.network import support_bounds
+from theorems.lemmas.supports import trace_family
+from theorems.lemmas.tuples import bounded_class
+from theorems.vbkl.lemma_22_chaos_from_traces import TRACE_CONSTANT, explicit_chaos_from_traces
+from theorems.vbkl.lemma_23_vc_dimension import dimension_constant, positive_capacity
+from theorems.vbkl.lemma_24_trace_entropy import explicit_entropy
+from verify import (
+    Claim,
+    Constant,
+    Derivation,
+    E,
+    NonNegative,
+    Real,
+    Term,
+    card,
+    implies,
+    log,
+    result,
+)
+
+
+def chaos_constant(L: Term) -> Term:
+    return TRACE_CONSTANT * dimension_constant(L)
+
+
+def _bound(design: Design, C: Term, n: Term, x: Term) -> Term:
+    A = design.supports
+    return brownian_chaos(A, n, x) <= C * envelope(A, n, x) * design.gamma(n)
+
+
+def _argue(p: Derivation, design: Design, n: Term, x: Term, ref: Any) -> list[Any]:
+    L, X, A = design.L, design.X, design.supports
+    B, size, constant = envelope(A, n, x), design.capacity * log(E * n), dimension_constant(L)
+    bounded, positive = bounded_class(*design, n, x), positive_capacity(p, design)
+    known = p.have(bounded["class"].claim & bounded["diagonal"].claim & (B >= 0), bounded)
+    some_trace = p.have(card(traces(A, n, x)) >= 1, trace_family(X, n, x, A, 1, 0)["size"], known)
+    natural = p.have(size >= 0, positive, p.have(log(E * n) >= 0))
+    entropy = p.have(
+        log(card(traces(A, n, x))) <= constant * size,
+        explicit_entropy(*design, n, x),
+        some_trace,
+        positive,
+        ref=ref("(435), (437)"),
+    )
+    by_lemma_22 = explicit_chaos_from_traces(X, n, x, A, constant * size)["(338)"]
+    traced = p.have(
+        brownian_chaos(A, n, x) <= TRACE_CONSTANT * B * (1 + constant * size),
+        by_lemma_22,
+        known,
+        entropy,
+        p.have(constant * size >= 0, natural, positive),
+        positive,
+        ref=ref("(438)"),
+    )
+    larger = p.have(1 + constant * size <= constant * design.gamma(n), positive, ref=ref("(439)"))
+    with p.scope():
+        b, u, c, g = p.fix("b", NonNegative), p.fix("u", Real), p.fix("c", Real), p.fix("g", Real)
+        scaled = p.have(
+            implies(u <= c * g, TRACE_CONSTANT * b * u <= TRACE_CONSTANT * c * b * g),
+            p.have(TRACE_CONSTANT * b >= 0),
+        )
+    last = p.have(
+        _bound(design, chaos_constant(L), n, x),
+        traced,
+        larger,
+        known,
+        scaled(B, 1 + constant * size, constant, design.gamma(n)),
+        positive,
+        ref=ref("(440)"),
+    )
+    return [last, known, positive]
+
+
+@result(
+    "vbkl.lemma-25.explicit",
+    "The chaos bound holds with the product of the constants of Lemmas 22 and 23",
+    reading=SETTING,
+)
+def explicit_chaos(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: SampleSize,
+    x: Sample,
+) -> Claim:
+    return Claim(holds=_bound(Design(L, d, X, Omega, m, G, t), chaos_constant(L), n, x))
+
+
+@explicit_chaos.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    x: Term,
+) -> None:
+    p.conclude(_argue(p, Design(L, d, X, Omega, m, G, t), n, x, lambda _: None))
+
+
+@result("vbkl.lemma-25", "The Brownian chaos of an architecture is O(B·Γ)", reading=SETTING)
+def architecture_chaos(
+    L: Depth,
+    C: Constant,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: SampleSize,
+    x: Sample,
+) -> Claim:
+    design = Design(L, d, X, Omega, m, G, t)
+    return Claim(
+        holds={"finite": finite_envelope(design.supports, n, x), "(428)": _bound(design, C, n, x)},
+        constant=chaos_constant(L),
+    )
+
+
+@architecture_chaos.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    x: Term,
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    with p.scope():
+        a, y = p.fix("a", Support), p.fix("y", Point)
+        each = support_bounds(*design, a, y, y)["range"]
+        p.have(each.claim, each, ref="(433)")
+    bounded = bounded_class(*design, n, x)
+    p.have(bounded["envelope"].claim & finite_envelope(design.supports, n, x), bounded, ref="(434)")
+    p.conclude(_argue(p, design, n, x, str))
