@@ -100,9 +100,9 @@ def combination(n: Operand, a: Term, eps: Term) -> Term:
 normal = Fact("gaussian-moments", "Moments of independent standard normal variables")
 
 
-@normal.automatic
+@normal.clause
 def is_a_probability() -> Claim:
-    return Claim(holds=probability(gaussian), trigger=gaussian)
+    return Claim(holds=probability(gaussian))
 
 
 @normal.automatic

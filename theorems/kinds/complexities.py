@@ -5,6 +5,7 @@ noise, and from above by the pointwise bound (17).
 """
 
 import random
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -40,9 +41,11 @@ from verify import (
     function,
     integral,
     ladders,
+    nonempty,
     reals,
     set_of,
     span,
+    subset,
     sup,
 )
 
@@ -53,10 +56,30 @@ DRAWS = 40
 
 
 @dataclass(frozen=True)
-class AtomBall:
-    """A ball on a finite domain, explored through r times its atoms. Points go by their places."""
+class Simulated(ABC):
+    """A class of functions on a finite domain. Points go by their places in it."""
 
     points: tuple[Any, ...]
+
+    @abstractmethod
+    def correlation(self, sums: Mapping[int, Fraction]) -> Any:
+        """The supremum of Σ ε_i f(x_i), or a Range around it, from the noise at each point."""
+
+    def estimate(self, places: Callable[[random.Random], list[int]]) -> Range:
+        def one_draw(generator: random.Random) -> Any:
+            drawn, noise = places(generator), draw_noise(generator)
+            sums: dict[int, Fraction] = defaultdict(Fraction)
+            for i, place in enumerate(drawn, 1):
+                sums[place] += noise(i)
+            return self.correlation(sums) * Fraction(1, len(drawn))
+
+        return MonteCarlo(one_draw, lambda _: True, DRAWS).integrate(lambda value: value)
+
+
+@dataclass(frozen=True)
+class AtomBall(Simulated):
+    """A ball, explored through r times its atoms."""
+
     depth: int
     radius: Any
 
@@ -102,23 +125,14 @@ class AtomBall:
         profiles = ladders.Atom((1,), atom.profiles)
         return reals.total(total * profiles((value,)) for value, total in by_value.items())
 
-    def correlation(self, places: list[int], noise: Callable[[int], Fraction]) -> Range:
-        """Bounds on the supremum of Σ ε_i f(x_i) / n."""
-        sums: dict[int, Fraction] = defaultdict(Fraction)
-        for i, place in enumerate(places, 1):
-            sums[place] += noise(i)
+    def correlation(self, sums: Mapping[int, Fraction]) -> Range:
         if self.is_orthonormal and len(self.points) > 3:
             low = self._best_indicator(sums)
         else:
             pairings = (reals.total(row[k] * z for k, z in sums.items()) for row in self._values)
             low = reals.maximum(*map(abs, pairings))
         high = reals.total(abs(z) * self._envelope[k] for k, z in sums.items())
-        factor = reals.divide(self.radius, len(places))
-        return Range(factor * low, factor * high)
-
-    def estimate(self, places: Callable[[random.Random], list[int]]) -> Range:
-        draws = MonteCarlo(lambda g: (places(g), draw_noise(g)), lambda _: True, DRAWS)
-        return draws.integrate(lambda draw: self.correlation(*draw))
+        return Range(self.radius * low, self.radius * high)
 
 
 def _ball(X: Any, L: int, r: Any) -> Any:
@@ -148,14 +162,14 @@ def correlation(F: Term, n: Operand, x: Term) -> Term:
 
 
 def _empirical(F: Any, n: int, x: Any) -> Any:
-    if not isinstance(F, AtomBall) or any(x(i) not in F.points for i in range(1, n + 1)):
+    if not isinstance(F, Simulated) or any(x(i) not in F.points for i in range(1, n + 1)):
         return NotImplemented
     places = [F.points.index(x(i)) for i in range(1, n + 1)]
     return F.estimate(lambda _: places)
 
 
 def _expected(F: Any, nu: Any, n: int) -> Any:
-    if not (isinstance(F, AtomBall) and isinstance(nu, FiniteMeasure) and nu.points == F.points):
+    if not (isinstance(F, Simulated) and isinstance(nu, FiniteMeasure) and nu.points == F.points):
         return NotImplemented
     if n > MOST_DRAWN:
         raise Undecided("the sample is too large to simulate")
@@ -216,6 +230,11 @@ def mean_largest_square(nu: PointMeasure, n: Count) -> Term:
     return integral(iid(nu, n), lambda x: sample_radius(n, x) ** 2)
 
 
+def squared_radius(X: Term) -> Term:
+    """B, (29)."""
+    return sup(X, lambda x: length(x) ** 2)
+
+
 def not_only_zero(X: Term) -> Term:
     return exists(X, lambda x: x != origin)
 
@@ -254,4 +273,19 @@ def _scaled_atom(draw: Draw, X: Any, L: int, r: Any) -> ladders.Scaled:
 InBall = Annotated[
     Term,
     Kind("a function in the ball", FUNCTION, lambda f, X, L, r: ball(X, L, r)(f), _scaled_atom),
+]
+
+
+def _some_atoms(draw: Draw, X: Any, L: int, r: Any) -> FiniteSet:
+    return FiniteSet.of(_scaled_atom(draw, X, L, r) for _ in range(2))
+
+
+PartOfBall = Annotated[
+    Term,
+    Kind(
+        "a non-empty subset of the ball",
+        set_of(FUNCTION),
+        lambda F, X, L, r: nonempty(F) & subset(F, ball(X, L, r)),
+        _some_atoms,
+    ),
 ]

@@ -1,0 +1,103 @@
+"""Lemma 21: the Gaussian complexity of a ball scales with its radius."""
+
+from theorems.facts.gaussian import expect
+from theorems.facts.probability import iid
+from theorems.kinds.atoms import Depth
+from theorems.kinds.complexities import (
+    Inputs,
+    ball,
+    correlation,
+    empirical_gaussian,
+    gaussian_complexity,
+)
+from theorems.kinds.domain import Sample
+from theorems.kinds.variation import InputLaw
+from theorems.lemmas.balls import scaled_ball
+from theorems.lemmas.forms import pairing
+from theorems.lemmas.widths import ball_is_integrable, ball_width, radius_moment
+from verify import (
+    Claim,
+    Count,
+    Derivation,
+    Positive,
+    Term,
+    Vector,
+    integral,
+    lemma,
+    lift,
+    result,
+    space,
+    witness,
+)
+
+
+@lemma("width-scales", "On any sample, the correlation of a ball is proportional to its radius")
+def width_scales(X: Inputs, L: Depth, r: Positive, n: Count, x: Sample) -> Claim:
+    return Claim(
+        holds=empirical_gaussian(ball(X, L, r), n, x) == r * empirical_gaussian(ball(X, L, 1), n, x)
+    )
+
+
+@width_scales.derivation
+def _(p: Derivation, X: Term, L: Term, r: Term, n: Term, x: Term) -> None:
+    with p.scope():
+        a, b, eps = p.fix("a", Positive), p.fix("b", Positive), p.fix("ε", Vector)
+        first, second = (correlation(ball(X, L, c), n, x)(eps) for c in (a, b))
+        with p.scope():
+            f = p.fix("f", ball(X, L, a))
+            g = (b / a) * f
+            inside = p.have(
+                ball(X, L, b)(g), scaled_ball(X, L, a, f, b / a), p.have(a * abs(b / a) == b)
+            )
+            linear = p.have(pairing(n, x, eps, g) == b / a * pairing(n, x, eps, f), lift)
+            below = p.have(
+                pairing(n, x, eps, g) <= second,
+                ball_width(X, L, b, n, x)["above"],
+                witness(eps, g),
+                inside,
+            )
+            each = p.have(pairing(n, x, eps, f) <= a / b * second, linear, below)
+        compared = p.have(
+            first <= a / b * second, lift, each, ball_width(X, L, a, n, x)["integrable"]
+        )
+    large, unit = (correlation(ball(X, L, c), n, x) for c in (r, 1))
+    with p.scope():
+        eps = p.fix("ε", Vector)
+        same = p.have(large(eps) == r * unit(eps), compared(r, 1, eps), compared(1, r, eps))
+    means = p.have(
+        expect(large) == r * expect(unit), lift, same, ball_width(X, L, 1, n, x)["integrable"]
+    )
+    p.conclude(means, empirical_gaussian)
+
+
+@result(
+    "bkl.lemma-21",
+    "The Gaussian complexity of the ball of radius r is at most r times that of the unit ball",
+    reading=[
+        "The lemma fixes a sample but writes the expected complexity, so both are stated.",
+        "Assumption 3.1 needs a non-zero linear function on X, so X has a point other than 0.",
+    ],
+)
+def scaling(X: Inputs, nu: InputLaw, L: Depth, r: Positive, n: Count, x: Sample) -> Claim:
+    large, unit = ball(X, L, r), ball(X, L, 1)
+    return Claim(
+        holds={
+            "empirical": empirical_gaussian(large, n, x) <= r * empirical_gaussian(unit, n, x),
+            "expected": gaussian_complexity(large, nu, n) <= r * gaussian_complexity(unit, nu, n),
+        }
+    )
+
+
+@scaling.derivation
+def _(p: Derivation, X: Term, nu: Term, L: Term, r: Term, n: Term, x: Term) -> None:
+    large, unit, law = ball(X, L, r), ball(X, L, 1), iid(nu, n)
+    with p.scope():
+        y = p.fix("y", space(law))
+        each = p.have(
+            empirical_gaussian(large, n, y) == r * empirical_gaussian(unit, n, y),
+            width_scales(X, L, r, n, y),
+            radius_moment(X, nu, n)["in X"],
+        )
+    means = [integral(law, lambda y, F=F: empirical_gaussian(F, n, y)) for F in (large, unit)]
+    same = p.have(means[0] == r * means[1], lift, each, ball_is_integrable(X, nu, L, 1, n))
+    p.conclude(width_scales(X, L, r, n, x), same, gaussian_complexity)

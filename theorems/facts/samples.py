@@ -1,0 +1,115 @@
+"""The uniform law on a list, and statistics of an independent sample from a compact set."""
+
+from collections import Counter
+from fractions import Fraction
+from typing import Annotated, Any
+
+from theorems.facts.euclid import POINT, PointSet, compact, length
+from theorems.facts.probability import FewDraws, iid
+from theorems.facts.topology import PointMeasure, borel
+from verify import (
+    ANY,
+    INT,
+    REAL,
+    Claim,
+    Count,
+    FiniteMeasure,
+    FiniteSet,
+    Function,
+    Positive,
+    Real,
+    Sum,
+    Symbol,
+    Term,
+    Undecided,
+    all_of,
+    arrow,
+    definition,
+    discrete,
+    exists,
+    fact,
+    forall,
+    implies,
+    integrable,
+    integral,
+    measure_on,
+    probability,
+    space,
+    span,
+    such_that,
+)
+
+_SAMPLE = arrow(INT, POINT)
+
+Items = Annotated[Term, arrow(INT, ANY)]
+
+
+@definition(
+    "The set of the first m items of a list",
+    evaluate=lambda m, z: FiniteSet.of(map(z, range(1, m + 1))),
+    text="{#(1)[1..#0]}",
+    latex=r"\{#(1)_1,\dots,#(1)_{#0}\}",
+)
+def listed(m: Count, z: Items) -> Term:
+    return such_that(ANY, lambda x: exists(span(1, m), lambda k: x == z[k]))
+
+
+def _uniform(m: int, z: Any) -> FiniteMeasure:
+    if m < 1:
+        raise Undecided("an empty list has no uniform law")
+    counts = Counter(map(z, range(1, m + 1)))
+    points = FiniteSet.of(counts).elements
+    return FiniteMeasure(points, tuple(Fraction(counts[x], m) for x in points))
+
+
+# The law of z[k], for k uniform on 1..m.
+uniform = Symbol(
+    "uniform",
+    (INT, arrow(INT, ANY)),
+    measure_on(ANY),
+    _uniform,
+    "Unif(#(1)[1..#0])",
+    r"\mathrm{Unif}\left(#(1)_1,\dots,#(1)_{#0}\right)",
+)
+
+
+@fact("uniform-law", "The uniform law on a list averages over its items")
+def uniform_average(m: Count, z: Items, f: Function) -> Claim:
+    law = uniform(m, z)
+    return Claim(
+        holds={
+            "law": discrete(law) & probability(law) & (space(law) == listed(m, z)),
+            "mean": integral(law, f) == Sum(lambda k: f(z[k]), 1, m) / m,
+        }
+    )
+
+
+@fact("finite-sets-are-compact", "Finitely many points form a compact set")
+def listed_are_compact(m: Count, z: Annotated[Term, _SAMPLE]) -> Claim:
+    return Claim(holds=compact(listed(m, z)))
+
+
+def close_samples(X: Term, n: Term, x: Term, y: Term, d: Term) -> Term:
+    """Both lie in X, and each point of x is within d of its fellow in y."""
+    return (d >= 0) & forall(span(1, n), lambda i: X(x[i]) & X(y[i]) & (length(x[i] - y[i]) <= d))
+
+
+@fact("holder-statistics", "A Hölder function on a compact product is Borel and bounded")
+def holder_statistic(
+    X: PointSet,
+    nu: PointMeasure,
+    n: FewDraws,
+    F: Annotated[Term, arrow(_SAMPLE, REAL)],
+    c: Real,
+    alpha: Positive,
+) -> Claim:
+    def varies_little(x: Term, y: Term, d: Term) -> Term:
+        return implies(close_samples(X, n, x, y, d), F(x) - F(y) <= c * d**alpha)
+
+    return Claim(
+        given={
+            "a Borel law": all_of(compact(X), probability(nu), space(nu) == X, borel(X, nu)),
+            "Hölder": forall([_SAMPLE, _SAMPLE, REAL], varies_little),
+        },
+        holds=integrable(iid(nu, n), F),
+    )

@@ -1,0 +1,326 @@
+"""The form εᵀKε of a kernel on a sample, which bounds the correlation of its space with ε."""
+
+from typing import Annotated
+
+from theorems.bkl.lemma_13_nested_bounds import nested_bounds
+from theorems.facts.euclid import FUNCTION, length, length_squared
+from theorems.facts.gaussian import (
+    NOISE,
+    combination,
+    coordinate_moments,
+    expect,
+    gaussian,
+    is_a_probability,
+    uncorrelated,
+)
+from theorems.facts.probability import jensen_for_roots
+from theorems.facts.rkhs import aronszajn, controlled, is_kernel, quadratic
+from theorems.kinds.atoms import Depth
+from theorems.kinds.brownian import brownian, pullback
+from theorems.kinds.complexities import InBall, Inputs, ball, values_at
+from theorems.kinds.domain import LadderDomain, Sample
+from theorems.kinds.ladders import (
+    InLayer,
+    Ladder,
+    canonical,
+    ladder_kernel,
+    layer,
+    on_the_sphere,
+    realisations,
+)
+from theorems.lemmas.balls import layer_in_ball, through_layers
+from theorems.lemmas.dirac import Layers
+from theorems.lemmas.levels import one_level
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Count,
+    Derivation,
+    Entries,
+    Index,
+    Kind,
+    NonNegative,
+    Operand,
+    Real,
+    Sum,
+    Term,
+    Vector,
+    arrow,
+    equal_integrands,
+    exchange,
+    forall,
+    function,
+    implies,
+    indicator,
+    integrable,
+    integral,
+    ladders,
+    last_term,
+    lemma,
+    lift,
+    probability,
+    space,
+    span,
+    sqrt,
+    summation,
+    witness,
+)
+
+Matrix = Annotated[
+    Term,
+    Kind(
+        "an n by n matrix",
+        arrow(INT, INT, REAL),
+        build=lambda draw, n: Entries(tuple(Entries(draw.reals(n)) for _ in range(n))),
+    ),
+]
+
+
+def pairing(n: Term, x: Term, eps: Term, f: Term) -> Term:
+    """Σ ε_i f(x_i)."""
+    return combination(n, values_at(x)(f), eps)
+
+
+@lemma("picked-term", "A sum with one non-zero term")
+def picked_term(n: Count, a: Vector, i: Index) -> Claim:
+    return Claim(holds=Sum(lambda j: indicator(j == i) * a[j], 1, n) == a[i])
+
+
+@picked_term.derivation
+def _(p: Derivation, n: Term, a: Term, i: Term) -> None:
+    def so_far(m: Term) -> Term:
+        return Sum(lambda j: indicator(j == i) * a[j], 1, m) == indicator(i <= m) * a[i]
+
+    p.conclude(p.induct(so_far, 0, last_term)(n))
+
+
+@lemma("term-below-sum", "A sum of non-negative terms is at least each of them")
+def below_the_sum(n: Count, a: Vector, i: Index) -> Claim:
+    return Claim(holds=implies(forall(span(1, n), lambda j: a[j] >= 0), a[i] <= Sum(a, 1, n)))
+
+
+@below_the_sum.derivation
+def _(p: Derivation, n: Term, a: Term, i: Term) -> None:
+    with p.scope():
+        signs = p.assume(forall(span(1, n), lambda j: a[j] >= 0))
+        part = p.have(Sum(lambda j: indicator(j == i) * a[j], 1, n) <= Sum(a, 1, n), lift, signs)
+    p.conclude(part, picked_term(n, a, i))
+
+
+@lemma("gaussian-trace", "The mean of a quadratic form in Gaussian noise is its trace")
+def mean_of_a_form(n: Count, K: Matrix) -> Claim:
+    def form(eps: Term) -> Term:
+        return Sum(lambda i: Sum(lambda j: eps[i] * eps[j] * K(i, j), 1, n), 1, n)
+
+    return Claim(
+        holds={
+            "integrable": integrable(gaussian, form),
+            "mean": expect(form) == Sum(lambda i: K(i, i), 1, n),
+        }
+    )
+
+
+@mean_of_a_form.derivation
+def _(p: Derivation, n: Term, K: Term) -> None:
+    indices = summation(1, n)
+    terms = function(
+        INT, lambda i: function(INT, lambda j: function(NOISE, lambda e: e[i] * e[j] * K(i, j)))
+    )
+    rows = function(INT, lambda i: function(NOISE, lambda e: Sum(lambda j: terms(i, j, e), 1, n)))
+    with p.scope():
+        i = p.fix("i", Index)
+        with p.scope():
+            j = p.fix("j", Index)
+            both = function(NOISE, lambda e: e[i] * e[j])
+            with p.scope():
+                p.assume(i == j)
+                square = p.have(both == function(NOISE, lambda e: e[i] ** 2))
+            entry = p.have(
+                integrable(gaussian, terms(i, j))
+                & (expect(terms(i, j)) == indicator(j == i) * K(i, j)),
+                square,
+                coordinate_moments(i),
+                uncorrelated(i, j),
+            )
+        means = Sum(lambda j: expect(terms(i, j)), 1, n)
+        picked = p.have(means == Sum(lambda j: indicator(j == i) * K(i, j), 1, n), lift, entry)
+        row = p.have(
+            integrable(gaussian, rows(i)) & (expect(rows(i)) == K(i, i)),
+            exchange(gaussian, indices, terms(i)),
+            entry,
+            picked,
+            picked_term(n, K(i), i),
+        )
+    trace = p.have(Sum(lambda i: expect(rows(i)), 1, n) == Sum(lambda i: K(i, i), 1, n), lift, row)
+    p.conclude(exchange(gaussian, indices, rows), row, trace)
+
+
+@lemma("layer-pairing", "In a layer, Σ ε_i f(x_i) is at most the norm times the root of εᵀKε")
+def layer_pairing(
+    X: LadderDomain, L: Layers, mu: Ladder, f: InLayer, n: Count, x: Sample, eps: Vector
+) -> Claim:
+    H = layer(X, mu, L)
+    form = quadratic(H.k, n, x, eps)
+    return Claim(holds=(form >= 0) & (abs(pairing(n, x, eps, f)) <= H.norm(f) * sqrt(form)))
+
+
+@layer_pairing.derivation
+def _(p: Derivation, X: Term, L: Term, mu: Term, f: Term, n: Term, x: Term, eps: Term) -> None:
+    H = layer(X, mu, L)
+    form, total = quadratic(H.k, n, x, eps), pairing(n, x, eps, f)
+    positive = p.have(form >= 0, p.have(is_kernel(X, H.k)), is_kernel, witness(n, x, eps))
+    control = p.have(controlled(H, f, H.norm(f)), aronszajn(X, H.k, f, H.norm(f)))
+    squared = p.have(total**2 <= H.norm(f) ** 2 * form, control(n, x, eps))
+    with p.scope():
+        a, b, c = p.fix("a", Real), p.fix("b", NonNegative), p.fix("c", NonNegative)
+        root = p.have(implies(a**2 <= b**2 * c, abs(a) <= b * sqrt(c)))
+    p.conclude(positive, squared, root(total, H.norm(f), form))
+
+
+@lemma("level-form", "The form of a level is the mean of the forms of its pullbacks")
+def level_form(X: LadderDomain, L: Depth, mu: Ladder, n: Count, x: Sample, eps: Vector) -> Claim:
+    forms = function(FUNCTION, lambda u: quadratic(pullback(u), n, x, eps))
+    whole = quadratic(ladder_kernel(mu, L - 1), n, x, eps)
+    return Claim(holds=integrable(mu[L - 1], forms) & (whole == integral(mu[L - 1], forms)))
+
+
+@level_form.derivation
+def _(p: Derivation, X: Term, L: Term, mu: Term, n: Term, x: Term, eps: Term) -> None:
+    m, k, indices = mu[L - 1], ladder_kernel(mu, L - 1), summation(1, n)
+
+    def term(i: Term, j: Term) -> Term:
+        return function(FUNCTION, lambda u: eps[i] * eps[j] * pullback(u)(x[i], x[j]))
+
+    def row(i: Term) -> Term:
+        return function(FUNCTION, lambda u: Sum(lambda j: term(i, j)(u), 1, n))
+
+    with p.scope():
+        i = p.fix("i", Index)
+        with p.scope():
+            j = p.fix("j", Index)
+            pulled = function(FUNCTION, lambda u: pullback(u)(x[i], x[j]))
+            plain = function(FUNCTION, lambda u: brownian(u(x[i]), u(x[j])))
+            halves = function(FUNCTION, lambda u: ladders.brownian_kernel(u(x[i]), u(x[j])))
+            with p.scope():
+                u = p.fix("u", space(m))
+                alike = p.have((pulled(u) == plain(u)) & (pulled(u) == halves(u)))
+            same = [alike, equal_integrands(m, pulled, plain), equal_integrands(m, pulled, halves)]
+            summable = p.have(
+                integrable(m, halves), one_level(X, L, mu, L - 1, x[i], x[j])["integrable"]
+            )
+            entry = p.have(
+                integrable(m, term(i, j))
+                & (integral(m, term(i, j)) == eps[i] * eps[j] * k(x[i], x[j])),
+                same,
+                summable,
+                p.have(k(x[i], x[j]) == integral(m, plain), ladder_kernel),
+            )
+        wanted = Sum(lambda j: eps[i] * eps[j] * k(x[i], x[j]), 1, n)
+        summed = p.have(Sum(lambda j: integral(m, term(i, j)), 1, n) == wanted, lift, entry)
+        rows = p.have(
+            integrable(m, row(i)) & (integral(m, row(i)) == wanted),
+            exchange(m, indices, function(INT, lambda j: term(i, j))),
+            entry,
+            summed,
+        )
+    whole = p.have(Sum(lambda i: integral(m, row(i)), 1, n) == quadratic(k, n, x, eps), lift, rows)
+    p.conclude(exchange(m, indices, function(INT, row)), rows, whole)
+
+
+def forms_below(X: Term, L: Operand, n: Term, x: Term, eps: Term, bound: Term) -> Term:
+    """εᵀK_uε is at most the bound for every u in the unit ball of depth L."""
+    return forall(ball(X, L, 1), lambda u: quadratic(pullback(u), n, x, eps) <= bound)
+
+
+@lemma("ball-pairing", "A bound on the forms of one unit ball bounds the pairings of the next")
+def ball_pairing(
+    X: Inputs, L: Depth, r: NonNegative, f: InBall, n: Count, x: Sample, eps: Vector, Q: NonNegative
+) -> Claim:
+    small = abs(pairing(n, x, eps, f)) <= r * sqrt(Q)
+    return Claim(holds=implies(forms_below(X, L - 1, n, x, eps, Q), small))
+
+
+@ball_pairing.derivation
+def _(
+    p: Derivation, X: Term, L: Term, r: Term, f: Term, n: Term, x: Term, eps: Term, Q: Term
+) -> None:
+    total = abs(pairing(n, x, eps, f))
+    with p.scope():
+        below = p.assume(forms_below(X, L - 1, n, x, eps, Q))
+        with p.scope():
+            mu = p.fix("μ", realisations(X, L, f))
+            H, m = layer(X, mu, L), mu[L - 1]
+            held = p.have(canonical(X, L)(mu) & H(f), realisations)
+            lower = p.have(canonical(X, L - 1)(mu), held, canonical)
+            sphere = p.have(on_the_sphere(X, mu, L - 1), held, canonical, witness(L - 1))
+            with p.scope():
+                u = p.fix("u", space(m))
+                inside = p.have(
+                    ball(X, L - 1, 1)(u),
+                    layer_in_ball(X, L - 1, mu, u, 1),
+                    lower,
+                    sphere,
+                    on_the_sphere,
+                )
+                small = p.have(quadratic(pullback(u), n, x, eps) <= Q, below(u), inside)
+            mean = level_form(X, L, mu, n, x, eps)
+            averaged = p.have(
+                integral(m, lambda u: quadratic(pullback(u), n, x, eps)) <= Q,
+                lift,
+                small,
+                p.have(mean.claim & probability(m), mean, held, sphere, on_the_sphere),
+            )
+            form = quadratic(H.k, n, x, eps)
+            paired = layer_pairing(X, L, mu, f, n, x, eps)
+            known = p.have(paired.claim & (form <= Q), paired, held, averaged, mean)
+            each = p.have(total <= H.norm(f) * sqrt(Q), known)
+        bound = through_layers(p, (X, L, r), f, total, sqrt(Q), each)
+    p.conclude(bound)
+
+
+@lemma("root-of-the-form", "For one ladder, the root of εᵀKε has mean at most √n R^(2^(1-L))")
+def root_of_the_form(
+    X: LadderDomain, L: Layers, mu: Ladder, n: Count, x: Sample, R: NonNegative
+) -> Claim:
+    k = ladder_kernel(mu, L - 1)
+    root = function(NOISE, lambda eps: sqrt(quadratic(k, n, x, eps)))
+    return Claim(
+        given={
+            "kernel": is_kernel(X, k),
+            "radius": forall(span(1, n), lambda i: length(x[i]) <= R),
+        },
+        holds={
+            "integrable": integrable(gaussian, root),
+            "mean": expect(root) <= sqrt(n) * R**2 ** -(L - 1),
+        },
+    )
+
+
+@root_of_the_form.derivation
+def _(p: Derivation, X: Term, L: Term, mu: Term, n: Term, x: Term, R: Term) -> None:
+    k, alpha = ladder_kernel(mu, L - 1), 2 ** -(L - 1)
+    form = function(NOISE, lambda eps: quadratic(k, n, x, eps))
+    with p.scope():
+        eps = p.fix("ε", space(gaussian))
+        positive = p.have(form(eps) >= 0, is_kernel, witness(n, x, eps))
+    with p.scope():
+        i = p.fix("i", Index)
+        z, diagonal = x[i], k(x[i], x[i])
+        first = p.have(
+            implies(L == 1, diagonal == length(z) ** 2), ladder_kernel, length_squared(z)
+        )
+        root = p.have(
+            (diagonal >= 0) & (sqrt(diagonal) <= length(z) ** alpha),
+            first,
+            nested_bounds(X, L, mu, L - 1, z, z),
+        )
+        small = p.have(diagonal <= (R**alpha) ** 2, root, p.have(length(z) ** alpha <= R**alpha))
+    trace = p.have(Sum(lambda i: k(x[i], x[i]), 1, n) <= n * (R**alpha) ** 2, lift, small)
+    mean = mean_of_a_form(n, lambda i, j: k(x[i], x[j]))
+    jensen = jensen_for_roots(gaussian, form)
+    concave = p.have(jensen.claim, jensen, mean, positive, is_a_probability)
+    with p.scope():
+        a, b, c = (p.fix(name, NonNegative) for name in "abc")
+        roots = p.have(implies(a <= b * c**2, sqrt(a) <= sqrt(b) * c))
+    p.conclude(concave, mean, trace, roots(expect(form), n, R**alpha), positive)

@@ -1,0 +1,256 @@
+"""On m orthonormal points, the unit ball of depth L holds m^(-2^-L) times every indicator."""
+
+from typing import Annotated
+
+from theorems.facts.euclid import (
+    POINT,
+    AnyPoint,
+    basis,
+    compact,
+    dot,
+    length,
+    length_squared,
+    origin,
+    orthonormal_basis,
+)
+from theorems.facts.rkhs import sections
+from theorems.facts.samples import listed, listed_are_compact
+from theorems.kinds.brownian import PROFILES, REALS, brownian, compose
+from theorems.kinds.complexities import Inputs, ball, not_only_zero, squared_radius
+from theorems.kinds.domain import linear
+from theorems.kinds.variation import radius
+from theorems.lemmas.balls import InUnitBall, composed_ball, layer_in_ball
+from theorems.lemmas.brownian import brownian_is_a_kernel
+from theorems.lemmas.dirac import Layers, ladders_exist
+from theorems.lemmas.first_layers import linear_norm
+from theorems.lemmas.occupancy import distinct
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Count,
+    Derivation,
+    Natural,
+    Operand,
+    Positive,
+    Subset,
+    Term,
+    bounded_above,
+    ceiling,
+    exists,
+    forall,
+    function,
+    if_else,
+    implies,
+    lemma,
+    lift,
+    log,
+    nonempty,
+    number,
+    span,
+    sqrt,
+    sup_is_above,
+    using,
+    witness,
+)
+
+AXES = function(INT, basis)
+Chosen = Annotated[Subset, using(n="m")]
+
+
+def axes(m: Operand) -> Term:
+    """The set of the first m basis vectors."""
+    return listed(m, AXES)
+
+
+@lemma("orthonormal-domain", "The first m basis vectors form a domain of radius 1")
+def orthonormal_domain(m: Count) -> Claim:
+    X = axes(m)
+    return Claim(
+        holds={
+            "domain": compact(X) & not_only_zero(X),
+            "points": forall(span(1, m), lambda k: X(basis(k)) & (length(basis(k)) == 1)),
+            "distinct": distinct(m, AXES),
+            "radius": (radius(X) <= 1) & (squared_radius(X) == 1),
+        }
+    )
+
+
+@orthonormal_domain.derivation
+def _(p: Derivation, m: Term) -> None:
+    X = axes(m)
+    with p.scope():
+        k = p.fix("k", span(1, m))
+        unit = p.have(
+            X(basis(k)) & (length(basis(k)) == 1),
+            listed,
+            witness(k),
+            length_squared,
+            orthonormal_basis(k, k),
+        )
+        j = p.fix("j", span(1, m))
+        apart = p.have(
+            implies(basis(j) == basis(k), j == k), orthonormal_basis(k, k), orthonormal_basis(j, k)
+        )
+    with p.scope():
+        x = p.fix("x", X)
+        k, which = p.obtain("k", p.have(exists(span(1, m), lambda k: x == basis(k)), listed))
+        each = p.have(length(x) == 1, which, unit(k))
+    inhabited = p.have(not_only_zero(X) & nonempty(X), unit(1), nonempty, witness(basis(1)))
+    square = function(POINT, lambda x: length(x) ** 2)
+    below = p.have((squared_radius(X) <= 1) & bounded_above(X, square), lift, each, inhabited)
+    p.conclude(
+        p.have(compact(X) & not_only_zero(X), listed_are_compact(m, AXES), inhabited),
+        p.have(orthonormal_domain(m)["points"].claim, unit),
+        p.have(distinct(m, AXES), apart),
+        p.have(radius(X) <= 1, lift, each, inhabited),
+        p.have(squared_radius(X) == 1, below, sup_is_above(X, square, basis(1)), unit(1)),
+    )
+
+
+@lemma("linear-in-ball", "A direction of length at most 1 gives a function of the first unit ball")
+def linear_in_ball(X: Inputs, omega: AnyPoint) -> Claim:
+    return Claim(given={"short": length(omega) <= 1}, holds=ball(X, 1, 1)(linear(omega)))
+
+
+@linear_in_ball.derivation
+def _(p: Derivation, X: Term, omega: Term) -> None:
+    z, point = p.obtain("z", p.have(not_only_zero(X)))
+    mu, built = p.obtain("μ", ladders_exist(X, 1, z), point)
+    p.conclude(built, linear_norm(X, mu, omega), layer_in_ball(X, 1, mu, linear(omega), 1))
+
+
+def ramp(h: Term) -> Term:
+    """The profile of norm 1 that rises from 0 at 0 to √h at h."""
+    return (1 / sqrt(h)) * brownian(h)
+
+
+@lemma("ramp", "A ramp takes each unit ball into the next, and the value h to √h")
+def raised(X: Inputs, L: Layers, u: InUnitBall, h: Positive) -> Claim:
+    return Claim(
+        holds={
+            "member": ball(X, L + 1, 1)(compose(ramp(h), u)),
+            "values": (ramp(h)(0) == 0) & (ramp(h)(h) == sqrt(h)),
+        }
+    )
+
+
+@raised.derivation
+def _(p: Derivation, X: Term, L: Term, u: Term, h: Term) -> None:
+    section = p.have(
+        PROFILES(brownian(h)) & (PROFILES.norm(brownian(h)) == sqrt(h)),
+        sections(REALS, brownian, h),
+        brownian_is_a_kernel,
+    )
+    unit = p.have(PROFILES(ramp(h)) & (PROFILES.norm(ramp(h)) == 1), section)
+    p.conclude(composed_ball(X, L, u, ramp(h)), unit)
+
+
+def is_indicator(f: Term, m: Term, S: Term, height: Term) -> Term:
+    return forall(span(1, m), lambda k: f(basis(k)) == if_else(S(k), height, 0))
+
+
+def plateau(m: Operand, L: Operand) -> Term:
+    return m ** -(2**-L)
+
+
+@lemma("indicators-in-ball", "The unit ball holds m^(-2^-L) times every indicator of basis vectors")
+def indicators_in_ball(m: Count, L: Layers, S: Chosen) -> Claim:
+    return Claim(holds=exists(ball(axes(m), L, 1), lambda f: is_indicator(f, m, S, plateau(m, L))))
+
+
+@indicators_in_ball.derivation
+def _(p: Derivation, m: Term, L: Term, S: Term) -> None:
+    X, h, domain = axes(m), 1 / sqrt(m), orthonormal_domain(m)["domain"]
+
+    def has_coordinates(w: Term, j: Operand) -> Term:
+        each = forall(
+            INT, lambda k: implies(k >= 1, dot(w, basis(k)) == if_else((k <= j) & S(k), h, 0))
+        )
+        return each & (dot(w, w) <= j * h**2)
+
+    def direction(j: Operand) -> Term:
+        return exists(POINT, lambda w: has_coordinates(w, j))
+
+    def held(l: Operand) -> Term:
+        return exists(ball(X, l, 1), lambda f: is_indicator(f, m, S, plateau(m, l)))
+
+    start = p.have(direction(0), p.have(has_coordinates(origin, 0)), witness(origin))
+    with p.scope():
+        j = p.fix("j", Natural)
+        w, so_far = p.obtain("ω", p.assume(direction(j)))
+        with p.scope():
+            p.assume(~S(j + 1))
+            kept = p.have(has_coordinates(w, j + 1), so_far)
+        with p.scope():
+            p.assume(S(j + 1))
+            more = w + h * basis(j + 1)
+            fresh = p.have(dot(w, basis(j + 1)) == 0, so_far)
+            added = p.have(has_coordinates(more, j + 1), so_far, fresh, orthonormal_basis(i=j + 1))
+        step = p.have(direction(j + 1), kept, added, witness(w), witness(more))
+    w, found = p.obtain("ω", p.induct(direction, 0, start, step)(m))
+    short = p.have(length(w) <= 1, p.have(dot(w, w) <= m * h**2, found), length_squared(w))
+    values = p.have(
+        is_indicator(linear(w), m, S, plateau(m, number(1))),
+        found,
+        p.have(plateau(m, number(1)) == h),
+    )
+    base = p.have(held(number(1)), witness(linear(w)), values, linear_in_ball(X, w), short, domain)
+    with p.scope():
+        l = p.fix("l", Count)
+        u, below = p.obtain("u", p.assume(held(l)))
+        a = plateau(m, l)
+        f, up = compose(ramp(a), u), raised(X, l, u, a)
+        root = p.have((a > 0) & (plateau(m, l + 1) == sqrt(a)), p.have(2**-l == 2 * 2 ** -(l + 1)))
+        built = p.have(up.claim, up, below, root, domain)
+        with p.scope():
+            k = p.fix("k", span(1, m))
+            each = p.have(
+                f(basis(k)) == if_else(S(k), plateau(m, l + 1), 0), below, witness(k), built, root
+            )
+        step = p.have(
+            held(l + 1), witness(f), built, p.have(is_indicator(f, m, S, plateau(m, l + 1)), each)
+        )
+    p.conclude(p.induct(held, 1, base, step)(L))
+
+
+@lemma("roots-outgrow-logarithms", "The fourth root of n passes any multiple of ln(2n) + 1")
+def outgrows_the_logarithm(K: Positive) -> Claim:
+    return Claim(holds=exists(INT, lambda n: (n >= 1) & (K * (log(2 * n) + 1) < sqrt(sqrt(n)))))
+
+
+@outgrows_the_logarithm.derivation
+def _(p: Derivation, K: Term) -> None:
+    n = ceiling((8 * K + 1) ** 8)
+    with p.scope():
+        y = p.fix("y", Positive)
+        p.assume(y >= (8 * K + 1) ** 8)
+        t = sqrt(sqrt(sqrt(y)))
+        with p.scope():
+            a, b = p.fix("a", Positive), p.fix("b", Positive)
+            halved = p.have((log(a) == 2 * log(sqrt(a))) & (sqrt(a) > 0))
+            ordered = p.have(implies(a >= b**2, sqrt(a) >= b))
+        s = 8 * K + 1
+        large = p.have(
+            t >= s,
+            p.have(
+                sqrt(sqrt(y)) >= s**2,
+                p.have(sqrt(y) >= s**4, ordered(y, s**4)),
+                ordered(sqrt(y), s**2),
+            ),
+            ordered(sqrt(sqrt(y)), s),
+        )
+        slow = p.have(
+            log(2 * y) + 1 <= 8 * t,
+            p.have(log(2 * y) == log(2) + log(y)),
+            halved(y),
+            halved(sqrt(y)),
+            halved(sqrt(sqrt(y))),
+        )
+        with p.scope():
+            a, b = p.fix("a", REAL), p.fix("b", Positive)
+            passes = p.have(implies((a <= 8 * sqrt(b)) & (sqrt(b) >= s), K * a < b))
+        beyond = p.have(
+            K * (log(2 * y) + 1) < sqrt(sqrt(y)), passes(log(2 * y) + 1, sqrt(sqrt(y))), slow, large
+        )
+    p.conclude(witness(n), beyond(n), p.have((n >= 1) & (n >= (8 * K + 1) ** 8)))
