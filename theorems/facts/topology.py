@@ -144,6 +144,32 @@ def support_of(nu: PointMeasure) -> Term:
     return such_that(POINT, lambda x: space(nu)(x) & charged(x))
 
 
+def eventually(holds: Callable[[Term, Term], Term]) -> Term:
+    """For every ε > 0, holds(ε, n) from some index on."""
+    return for_each_tolerance(
+        lambda epsilon: exists(INT, lambda N: (N >= 1) & from_index(N, lambda n: holds(epsilon, n)))
+    )
+
+
+def tends_to(a: Callable[[Term], Term], limit: Operand) -> Term:
+    return eventually(lambda epsilon, n: abs(a(n) - limit) <= epsilon)
+
+
+def is_subsequence(k: Term) -> Term:
+    """Indices that go to infinity. They need not increase, since a part of them does."""
+    return from_index(1, lambda n: k[n] >= n)
+
+
+def _all_inside(S: Any, f: Any) -> Any:
+    inside = [S(value) for value in f.values] if isinstance(f, Table) else [None]
+    return NotImplemented if None in inside else all(inside)
+
+
+@definition("Every term of a sequence is in S", evaluate=_all_inside)
+def sequence_in(S: Set, f: Annotated[Term, arrow(INT, ANY)]) -> Term:
+    return from_index(1, lambda n: S(f[n]))
+
+
 def _clusters(X: Any, f: Any, g: Any) -> bool:
     """A table is a periodic sequence, which clusters at each of its values and nowhere else."""
     if not isinstance(f, Table):
@@ -192,19 +218,34 @@ arzela_ascoli = Fact(
 )
 
 
-def _has_a_limit(X: Term, f: Term, c: Term, **given: Term) -> Claim:
+@arzela_ascoli.clause
+def on_a_compact_set(X: PointSet, f: PointFunctions, c: Real) -> Claim:
     bounded = from_index(1, lambda n: forall(X, lambda x: abs(f[n](x)) <= c))
     return Claim(
-        given={**given, "bounded": bounded, "equicontinuous": equicontinuous(X, f)},
+        given={"compact": compact(X), "bounded": bounded, "equicontinuous": equicontinuous(X, f)},
         holds=exists(f[1].sort, lambda g: clusters_at(X, f, g)),
     )
 
 
 @arzela_ascoli.clause
-def on_a_compact_set(X: PointSet, f: PointFunctions, c: Real) -> Claim:
-    return _has_a_limit(X, f, c, compact=compact(X))
+def on_the_line(f: RealFunctions, c: Real) -> Claim:
+    """The convergence is uniform on each bounded interval."""
+
+    def is_limit(g: Term) -> Term:
+        return forall(REAL, lambda A: clusters_at(interval(-A, A), f, g))
+
+    return Claim(
+        given={
+            "bounded at 0": from_index(1, lambda n: abs(f[n](0)) <= c),
+            "equicontinuous": equicontinuous(everything(REAL), f),
+        },
+        holds=exists(f[1].sort, is_limit),
+    )
 
 
-@arzela_ascoli.clause
-def on_an_interval(low: Real, high: Real, f: RealFunctions, c: Real) -> Claim:
-    return _has_a_limit(interval(low, high), f, c)
+@fact("bolzano-weierstrass", "A sequence in a compact set has a subsequence that converges in it")
+def has_a_cluster_point(X: PointSet, x: Annotated[Term, arrow(INT, POINT)]) -> Claim:
+    return Claim(
+        given={"compact": compact(X), "inside": sequence_in(X, x)},
+        holds=exists(X, lambda y: infinitely_often(lambda epsilon, n: length(x[n] - y) <= epsilon)),
+    )

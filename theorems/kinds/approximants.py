@@ -9,7 +9,7 @@ from theorems.facts.topology import PointMeasure
 from theorems.kinds.atoms import Depth, any_atom, atoms
 from theorems.kinds.brownian import PROFILE, PROFILES, compose, unit_profile
 from theorems.kinds.interpolation import interpolate
-from theorems.kinds.variation import any_signed_measure, radius, variation_space
+from theorems.kinds.variation import any_signed_measure, as_combination, radius, variation_space
 from verify import (
     INT,
     REAL,
@@ -71,9 +71,8 @@ def coarse_paths(g: Term, a: Term, A: Term, m: Term) -> Term:
 
 def _few_atoms(X: Any, nu: Any, Omega: Any, L: int, m: int) -> Explorable:
     def contains(F: Any) -> bool:
-        if isinstance(F, ladders.AtomicMeasure) and len(F.atoms) <= m:
-            if all(atom.depth == L and Omega(atom.direction) for atom in F.atoms):
-                return True
+        if len(as_combination(Omega, L, F).atoms) <= m:
+            return True
         raise Undecided("only a combination of few atoms shows that it is one")
 
     return Explorable(contains)
@@ -157,4 +156,7 @@ OuterSigns = Annotated[
         lambda sigma, M: are_signs(M, sigma),
         lambda draw, M: Entries(tuple(draw.choice((1, -1)) for _ in range(M))),
     ),
+]
+OneSign = Annotated[
+    Term, Kind("a sign", REAL, lambda s: (s == 1) | (s == -1), lambda draw: draw.choice((1, -1)))
 ]

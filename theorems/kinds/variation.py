@@ -100,7 +100,7 @@ def representations(X: Term, nu: Term, Omega: Term, L: Operand, F: Term) -> Term
     return representing(nu, signed_measures(X, atoms(Omega, L)), F)
 
 
-def _as_combination(Omega: Any, L: int, F: Any) -> ladders.AtomicMeasure:
+def as_combination(Omega: Any, L: int, F: Any) -> ladders.AtomicMeasure:
     if isinstance(F, ladders.Atom):
         F = ladders.AtomicMeasure((1,), (F,))
     if isinstance(F, ladders.AtomicMeasure) and all(
@@ -117,15 +117,15 @@ def _charged(nu: Any) -> list[Any]:
 
 
 def _members(X: Any, nu: Any, Omega: Any, L: int) -> Explorable:
-    return Explorable(lambda F: _as_combination(Omega, L, F) is not None)
+    return Explorable(lambda F: as_combination(Omega, L, F) is not None)
 
 
-def _complexity(X: Any, nu: Any, Omega: Any, L: int, F: Any) -> Any:
+def complexity_range(X: Any, nu: Any, Omega: Any, L: int, F: Any) -> Any:
     """At most the total variation at hand, and at least what one increment of F requires.
 
     The lower end is capped by the upper, so an atom that broke Lemma 26 would still be seen.
     """
-    most, alpha = _as_combination(Omega, L, F).total_variation, ladders.holder_exponent(L)
+    most, alpha = as_combination(Omega, L, F).total_variation, ladders.holder_exponent(L)
     if any(ladders.dot(omega, omega) > 1 for omega in elements(Omega)):
         return Range(0, most)
     pairs = combinations(sorted({(), *_charged(nu)}), 2)
@@ -147,7 +147,7 @@ def variation_space(X: PointSet, nu: PointMeasure, Omega: PointSet, L: Depth) ->
 
 @definition(
     "The variation complexity, (8)",
-    evaluate=_complexity,
+    evaluate=complexity_range,
     text="Ĉvar[#3](#4)",
     latex=r"\widehat{C}_{\mathrm{var}}^{(#3)}\left(#4\right)",
 )
@@ -167,7 +167,7 @@ def controlled_by(X: Term, G: Term, c: Operand, L: Term) -> Term:
 def _is_representative(X: Any, nu: Any, Omega: Any, L: int, F: Any, G: Any) -> Any:
     """With full support, all the measures that represent F have the barycentre F."""
     if G == F and len(_charged(nu)) == len(elements(X)):
-        return _as_combination(Omega, L, F) is not None
+        return as_combination(Omega, L, F) is not None
     return NotImplemented
 
 

@@ -265,7 +265,7 @@ def greedy_atoms(
 @greedy_atoms.derivation
 def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term, m: Term) -> None:
     setting = (X, nu, Omega, L)
-    C, R = variation_complexity(*setting, F), atomic_bound(nu, L)
+    C = variation_complexity(*setting, F)
 
     def possible(k: Term) -> Term:
         return exists(ATOMS, lambda u: _approximable(*setting, F, k, u))

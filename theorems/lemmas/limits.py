@@ -8,6 +8,7 @@ from theorems.facts.topology import (
     for_some_radius,
     from_index,
     stays_within,
+    tends_to,
 )
 from theorems.lemmas.continuity import modulus, small_power
 from verify import (
@@ -18,17 +19,23 @@ from verify import (
     Element,
     Function,
     Known,
+    Max,
     Operand,
     Positive,
     Real,
+    Sequence,
     Set,
     Term,
+    arrow,
     between,
     exists,
     floor,
     forall,
+    function,
     implies,
     lemma,
+    some,
+    such_that,
     witness,
 )
 
@@ -109,3 +116,87 @@ def equicontinuity(p: Derivation, X: Term, f: Term, c: Term, alpha: Term, holder
             for_some_radius(uniformly), p.have(uniformly(delta), near), positive, witness(delta)
         )
     return p.have(equicontinuous(X, f), each)
+
+
+@lemma("fast-subsequence", "Term j of some subsequence is within 1/j of a cluster point")
+def fast_subsequence(X: Set, f: Functions, g: Function) -> Claim:
+    def fast(k: Term) -> Term:
+        return from_index(1, lambda j: (k[j] >= j) & within(X, f[k[j]], g, 1 / j))
+
+    return Claim(holds=implies(clusters_at(X, f, g), exists(arrow(INT, INT), fast)))
+
+
+@fast_subsequence.derivation
+def _(p: Derivation, X: Term, f: Term, g: Term) -> None:
+    def fit(j: Term) -> Term:
+        return such_that(INT, lambda n: (n >= 1) & (n >= j) & within(X, f[n], g, 1 / j))
+
+    k = function(INT, lambda j: some(fit(j)))
+    with p.scope():
+        p.assume(clusters_at(X, f, g))
+        with p.scope():
+            j = p.fix("j", Count)
+            each = p.have(fit(j)(k[j]), close_term(X, f, g, 1 / j, j))
+        fast = p.have(from_index(1, lambda j: (k[j] >= j) & within(X, f[k[j]], g, 1 / j)), each)
+    p.conclude(fast, witness(k))
+
+
+@lemma("ordered-limits", "Limits keep an inequality that holds up to s/n")
+def ordered_limits(a: Sequence, b: Sequence, x: Real, y: Real, s: Real) -> Claim:
+    ordered = from_index(1, lambda n: a[n] <= b[n] + s / n)
+    return Claim(holds=implies(tends_to(a, x) & tends_to(b, y) & ordered, x <= y))
+
+
+def late(p: Derivation, a: Term, x: Term, epsilon: Term, *by: Known) -> tuple[Term, Known]:
+    """An index from which a sequence that tends to x is within ε of it."""
+    settled = exists(INT, lambda N: (N >= 1) & from_index(N, lambda n: abs(a[n] - x) <= epsilon))
+    return p.obtain("N", p.have(settled, by, witness(epsilon)))
+
+
+@ordered_limits.derivation
+def _(p: Derivation, a: Term, b: Term, x: Term, y: Term, s: Term) -> None:
+    with p.scope():
+        p.assume(tends_to(a, x) & tends_to(b, y))
+        ordered = p.assume(from_index(1, lambda n: a[n] <= b[n] + s / n))
+        epsilon = p.fix("epsilon", Positive)
+        (N, for_a), (K, for_b) = late(p, a, x, epsilon), late(p, b, y, epsilon)
+        with p.scope():
+            n = p.fix("n", Count)
+            small = p.have(implies(n >= s / epsilon, s / n <= epsilon))
+        n = Max(N, K, floor(s / epsilon) + 1)
+        nearly = p.have(x <= y + 3 * epsilon, for_a, for_b, ordered(n), small(n), witness(n))
+    p.conclude(nearly((x - y) / 4))
+
+
+@lemma("constant-limit", "A constant sequence tends to its value, and so does one within s/n of it")
+def squeezed(a: Sequence, x: Real, s: Real) -> Claim:
+    return Claim(holds=implies(from_index(1, lambda n: abs(a[n] - x) <= s / n), tends_to(a, x)))
+
+
+@squeezed.derivation
+def _(p: Derivation, a: Term, x: Term, s: Term) -> None:
+    with p.scope():
+        close = p.assume(from_index(1, lambda n: abs(a[n] - x) <= s / n))
+        epsilon = p.fix("epsilon", Positive)
+        N = Max(1, floor(s / epsilon) + 1)
+        with p.scope():
+            n = p.fix("n", Count)
+            small = p.have(implies(n >= s / epsilon, s / n <= epsilon))
+            each = p.have(implies(n >= N, abs(a[n] - x) <= epsilon), small, close(n))
+        settled = p.have(
+            exists(INT, lambda N: (N >= 1) & from_index(N, lambda n: abs(a[n] - x) <= epsilon)),
+            p.have(from_index(N, lambda n: abs(a[n] - x) <= epsilon), each),
+            witness(N),
+        )
+    p.conclude(settled)
+
+
+@lemma("one-limit", "Sequences with the same terms have the same limit")
+def one_limit(a: Sequence, b: Sequence, x: Real, y: Real) -> Claim:
+    same = from_index(1, lambda n: a[n] == b[n])
+    return Claim(holds=implies(tends_to(a, x) & tends_to(b, y) & same, x == y))
+
+
+@one_limit.derivation
+def _(p: Derivation, a: Term, b: Term, x: Term, y: Term) -> None:
+    p.conclude(ordered_limits(a, b, x, y, 0), ordered_limits(b, a, y, x, 0))

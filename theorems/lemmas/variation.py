@@ -43,7 +43,6 @@ from verify import (
     Positive,
     Real,
     Term,
-    all_of,
     bounded_below,
     dominated,
     exists,
@@ -94,6 +93,33 @@ def _(p: Derivation, Omega: Term, L: Term, mu: Term) -> None:
     p.conclude(signed_on, either)
 
 
+@lemma("atoms-are-a-family", "The atoms of a signed measure are continuous and uniformly bounded")
+def bounded_family(
+    X: Domain, nu: InputLaw, Omega: Directions, L: Depth, mu: SignedMeasure
+) -> Claim:
+    return Claim(holds=continuous_family(nu, X, mu, radius(X) ** exponent(L)))
+
+
+@bounded_family.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, mu: Term) -> None:
+    alpha, carried = exponent(L), carried_by_atoms(Omega, L, mu)
+    signed = p.have(signed_on(atoms(Omega, L), mu), signed_measures)
+    with p.scope():
+        u = p.fix("u", space(mu))
+        atom = p.have(atoms(Omega, L)(u), carried, signed)
+        continuous = p.have(continuous_on(X, u), atom_is_continuous(X, nu, Omega, L, u), atom)
+        x = p.fix("x", Point)
+        value = p.have(abs(u(x)) <= length(x) ** alpha, atom_bounds(Omega, L, u, x, x), atom)
+        bounded = p.have(abs(u(x)) <= radius(X) ** alpha, value, within_the_radius(X)["radius"])
+    p.conclude(
+        p.have(is_finite(mu), carried, signed),
+        p.have(forall(X, lambda x: measurable(mu, lambda u: u(x))), signed_measures),
+        p.have(forall(space(mu), lambda u: continuous_on(X, u)), continuous),
+        p.have(radius(X) >= 0, moments(X, nu, 1)["inhabited"]),
+        bounded,
+    )
+
+
 @lemma("barycentre", "The barycentre obeys the bounds of the atoms, and is the integral in L²")
 def barycentre_bounds(
     X: Domain, nu: InputLaw, Omega: Directions, L: Depth, mu: SignedMeasure
@@ -108,7 +134,6 @@ def barycentre_bounds(
             "continuous": continuous_on(X, F),
             "integral": is_l2_integral(nu, mu, F) & measurable_in_l2(nu, mu),
             "second moment": integrable(mu, lambda u: l2_norm(nu, u) ** 2),
-            "family": all_of(*continuous_family(nu, X, mu, radius(X) ** exponent(L)).values()),
         }
     )
 
@@ -123,7 +148,7 @@ def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, mu: Term) -> None:
         x, y, u = p.fix("x", Point), p.fix("y", Point), p.fix("u", space(mu))
         bounds = atom_bounds(Omega, L, u, x, y)
         each = p.have(bounds.claim, bounds, carried)
-        uniform = p.have(abs(u(x)) <= radius(X) ** alpha, each, within_the_radius(X)["radius"])
+
     with p.scope():
         x = p.fix("x", Point)
         borel = p.have(measurable(mu, lambda u: u(x)), signed_measures)
@@ -140,20 +165,13 @@ def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, mu: Term) -> None:
             [each(x, y), value(x), value(y), finite],
         )
     smooth = p.have(holder(X, F, mass(mu), alpha), holder, increment)
-    with p.scope():
-        u = p.fix("u", space(mu))
-        continuous = p.have(continuous_on(X, u), atom_is_continuous(X, nu, Omega, L, u), carried)
-    with p.scope():
-        u, x = p.fix("u", space(mu)), p.fix("x", Point)
-        bounded = p.have(abs(u(x)) <= radius(X) ** alpha, uniform(x, x, u))
     is_integral = p.have(
         is_l2_integral(nu, mu, F) & integrable(mu, lambda u: l2_norm(nu, u) ** 2),
         taken_pointwise(nu, X, mu, radius(X) ** alpha),
-        [finite, borel, continuous, bounded],
-        moments(X, nu, 1)["inhabited"],
+        bounded_family(X, nu, Omega, L, mu),
     )
     p.conclude(
-        [signed, finite, carried, value, smooth, is_integral, borel, continuous, bounded],
+        [signed, finite, carried, value, smooth, is_integral],
         p.have(continuous_on(X, F), holder_is_continuous(X, F, mass(mu), alpha), smooth),
         p.have(measurable_in_l2(nu, mu), measurable_in_l2, is_l2_integral, is_integral),
     )

@@ -95,8 +95,10 @@ def next_atom(Omega: ShortDirections, L: Count, f: Atom, g: UnitProfile) -> Clai
 
 
 @next_atom.derivation
-def _(p: Derivation, f: Term, g: Term) -> None:
-    p.conclude(atoms, witness(f, g))
+def _(p: Derivation, Omega: Term, L: Term, f: Term, g: Term) -> None:
+    lower = [atoms(Omega, L), PROFILES.ball(1)]
+    form = p.have(exists(lower, lambda a, h: compose(g, f) == compose(h, a)), witness(f, g))
+    p.conclude(atoms, form)
 
 
 @lemma("atoms-are-continuous", "An atom is continuous, and so square integrable")

@@ -1,24 +1,33 @@
 """Lemma 30: the uniform error of interpolating a profile."""
 
+from theorems.facts.l2 import in_l2, l2_inner, l2_norm
 from theorems.facts.rkhs import cauchy_schwarz, norm_squared, reproducing, sections
 from theorems.kinds.brownian import PROFILES, REALS, Profile, brownian, norm
+from theorems.kinds.derivatives import Derivative, has_derivative
 from theorems.kinds.interpolation import OnGrid, cell, chord, interpolate, knot, uniform_error
+from theorems.lemmas.l2 import l2_cauchy_schwarz, signs
+from theorems.lemmas.windows import restricted, two_steps, two_windows
 from verify import (
     Claim,
     Count,
     Derivation,
+    NonNegative,
     Positive,
     Real,
     Term,
     between,
     bounded_above,
+    integral,
     interval,
     ladders,
     lemma,
     lift,
+    line,
     result,
+    segment,
     sqrt,
     sup_is_above,
+    witness,
 )
 
 
@@ -113,6 +122,61 @@ def _(p: Derivation, A: Term, m: Term, g: Term, s: Term) -> None:
 @interpolation_error.derivation
 def _(p: Derivation, A: Term, m: Term, g: Term) -> None:
     p.conclude(lift, error_at_a_point)
+
+    # The printed proof, through the derivative of g on the cell of s.
+    with p.scope():
+        s, slope = p.fix("s", OnGrid), p.fix("dg", Derivative)
+        h, i, placed = 2 * A / m, cell(A, m, s), in_its_cell(A, m, g, s)
+        a, b = p.let("a", knot(A, m, i)), p.let("b", knot(A, m, i + 1))
+        mu, weights = segment(a, b), ((b - s) / h, (s - a) / h)
+        phi, steps = (
+            p.let("phi", two_windows(a, s, b, *weights)),
+            two_steps(slope, a, s, b, *weights),
+        )
+        ends = p.have(between(a, s, b) & (b == a + h) & (h > 0), placed["cell"])
+        whole = p.have(
+            in_l2(line, slope) & (norm(g) ** 2 == integral(line, slope**2)), has_derivative
+        )
+        part = p.have(restricted(slope, a, b).claim, restricted(slope, a, b), whole)
+        rises = [
+            p.have(
+                g(y) - g(x) == integral(segment(x, y), slope), has_derivative, witness(x, y), ends
+            )
+            for x, y in ((a, s), (s, b))
+        ]
+        with p.scope():
+            x, y, w = p.fix("x", Real), p.fix("y", Real), p.fix("w", Positive)
+            p.assume(between(x, s, y) & (y == x + w))
+            left, right = (y - s) / w, (s - x) / w
+            residue = p.have(
+                g(s) - chord(g, x, y, s) == left * (g(s) - g(x)) - right * (g(y) - g(s))
+            )
+            product = p.have(left**2 * (s - x) + right**2 * (y - s) == (s - x) * (y - s) / w)
+            quarter = p.have((s - x) * (y - s) / w <= w / 4)
+        error, size = g(s) - interpolate(g, A, m)(s), l2_norm(mu, phi)
+        tested = p.have(
+            error == l2_inner(mu, slope, phi),
+            [placed["chord"], residue(a, b, h), steps["inner"], rises, ends, part],
+            ref="(499)",
+        )
+        square = p.have(
+            size**2 == (s - a) * (b - s) / h, steps["norm"], product(a, b, h), ends, ref="(500a)"
+        )
+        small = p.have((s - a) * (b - s) / h <= h / 4, quarter(a, b, h), ends, ref="(500b)")
+        both, schwarz = l2_norm(mu, slope) * size, l2_cauchy_schwarz(mu, slope, phi)
+        p.have(abs(error) <= both, tested, schwarz, steps["norm"], part, ends, ref="(501a)")
+        with p.scope():
+            u, v, n, w = (p.fix(name, NonNegative) for name in "uvnw")
+            p.assume((u**2 <= n**2) & (v**2 <= w / 4))
+            roots = p.have(u * v <= sqrt(w) / 2 * n, p.have(u <= n), p.have(v <= sqrt(w) / 2))
+        p.have(
+            both <= sqrt(h) / 2 * norm(g),
+            [roots(l2_norm(mu, slope), size, norm(g), h), signs(p, l2_norm(mu, slope), size)],
+            [square, small, part, whole, ends],
+            ref="(501b)",
+        )
+        constant = p.have(sqrt(h) / 2 == sqrt(A / (2 * m)))
+        p.have(sqrt(h) / 2 * norm(g) == sqrt(A / (2 * m)) * norm(g), constant, ref="(501c)")
 
 
 @lemma("uniform-error", "The uniform error is finite, and bounds the error at each point")

@@ -1,0 +1,54 @@
+"""The weak derivative of a profile, by which the papers describe the Brownian space."""
+
+from typing import Annotated, Any
+
+from theorems.facts.l2 import in_l2
+from theorems.kinds.brownian import PROFILE, norm
+from verify import (
+    REAL,
+    Kind,
+    Operand,
+    RealFunction,
+    Term,
+    all_of,
+    between,
+    definition,
+    forall,
+    function,
+    implies,
+    indicator,
+    integral,
+    line,
+    segment,
+)
+
+
+def window(low: Operand, high: Operand) -> Term:
+    """The indicator of an interval."""
+    return function(REAL, lambda r: indicator(between(low, r, high)))
+
+
+def _is_derivative(g: Any, h: Any) -> Any:
+    return h == getattr(g, "derivative", None) or NotImplemented
+
+
+@definition(
+    "h is the weak derivative of g, and gives its norm as in Section 2",
+    evaluate=_is_derivative,
+    text="#(1) = #(0)′",
+    latex="#(1) = #(0)'",
+)
+def has_derivative(g: RealFunction, h: RealFunction) -> Term:
+    return all_of(
+        in_l2(line, h),
+        norm(g) ** 2 == integral(line, h**2),
+        forall(REAL, lambda s, t: implies(s <= t, g(t) - g(s) == integral(segment(s, t), h))),
+    )
+
+
+Derivative = Annotated[
+    Term,
+    Kind(
+        "the derivative of g", PROFILE, lambda h, g: has_derivative(g, h), lambda _, g: g.derivative
+    ),
+]

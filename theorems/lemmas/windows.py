@@ -1,0 +1,201 @@
+"""Indicators of intervals, as elements of L² on a segment."""
+
+from typing import Annotated, Any
+
+from theorems.facts.l2 import in_l2, l2_inner, l2_norm
+from theorems.kinds.brownian import PROFILE, any_profile
+from theorems.kinds.derivatives import window
+from theorems.lemmas.l2 import l2_expansion, l2_linear, l2_product, l2_square
+from verify import (
+    REAL,
+    Claim,
+    Derivation,
+    Kind,
+    Real,
+    Term,
+    between,
+    dominated,
+    equal_integrands,
+    function,
+    implies,
+    indicator,
+    integrable,
+    integral,
+    lemma,
+    line,
+    segment,
+    segment_in_the_line,
+    space,
+)
+
+Step = Annotated[
+    Term, Kind("a real function", PROFILE, build=lambda draw: any_profile(draw).derivative)
+]
+
+
+@lemma(
+    "nested-segments", "An integral over a segment is one over a larger segment, with an indicator"
+)
+def nested(f: Step, low: Real, high: Real, s: Real, t: Real) -> Claim:
+    outer, inner, cut = segment(low, high), segment(s, t), f * window(s, t)
+    return Claim(
+        holds=implies(
+            (low <= s) & (t <= high),
+            (integrable(outer, cut) == integrable(inner, f))
+            & implies(integrable(inner, f), integral(outer, cut) == integral(inner, f)),
+        )
+    )
+
+
+def on_the_line(f: Term, low: Term, high: Term) -> Term:
+    return function(REAL, lambda r: indicator(space(segment(low, high))(r)) * f(r))
+
+
+@nested.derivation
+def _(p: Derivation, f: Term, low: Term, high: Term, s: Term, t: Term) -> None:
+    cut = f * window(s, t)
+    p.conclude(
+        segment_in_the_line(cut, low, high),
+        segment_in_the_line(f, s, t),
+        equal_integrands(line, on_the_line(cut, low, high), on_the_line(f, s, t)),
+    )
+
+
+@lemma("window", "The indicator of [s, t] has squared norm t - s, and integrates over [s, t]")
+def through_a_window(h: Step, low: Real, high: Real, s: Real, t: Real) -> Claim:
+    mu, phi, inside = segment(low, high), window(s, t), between(low, s, t) & (t <= high)
+    tested = integrable(segment(s, t), h) & (l2_inner(mu, h, phi) == integral(segment(s, t), h))
+    return Claim(
+        holds={
+            "norm": implies(inside, in_l2(mu, phi) & (l2_norm(mu, phi) ** 2 == t - s)),
+            "inner": implies(inside & in_l2(mu, h), tested),
+        }
+    )
+
+
+@through_a_window.derivation
+def _(p: Derivation, h: Term, low: Term, high: Term, s: Term, t: Term) -> None:
+    mu, phi, one = segment(low, high), window(s, t), function(REAL, lambda _: 1)
+    with p.scope():
+        p.assume(between(low, s, t) & (t <= high))
+        length = [
+            p.have(
+                integrable(mu, f) & (integral(mu, f) == t - s),
+                nested(one, low, high, s, t),
+                equal_integrands(mu, one * phi, f),
+            )
+            for f in (phi, phi**2)
+        ]
+        member = p.have(in_l2(mu, phi), in_l2, length)
+        size = p.have(l2_norm(mu, phi) ** 2 == t - s, l2_square(mu, phi), member, length)
+    p.conclude(member, size, nested(h, low, high, s, t), l2_product(mu, h, phi), l2_inner)
+
+
+@lemma("l2-restriction", "A function in L² of the line is in L² of a segment, with no larger norm")
+def restricted(h: Step, low: Real, high: Real) -> Claim:
+    mu = segment(low, high)
+    return Claim(
+        given={"in L²": in_l2(line, h)},
+        holds=in_l2(mu, h)
+        & (l2_norm(mu, h) ** 2 == integral(mu, h**2))
+        & between(0, integral(mu, h**2), integral(line, h**2)),
+    )
+
+
+@restricted.derivation
+def _(p: Derivation, h: Term, low: Term, high: Term) -> None:
+    mu, phi = segment(low, high), window(low, high)
+    indicator_in_l2 = p.have(in_l2(line, phi), in_l2, equal_integrands(line, phi, phi**2))
+    summable = p.have(
+        integrable(mu, h),
+        [l2_product(line, phi, h), indicator_in_l2, segment_in_the_line(h, low, high)],
+        equal_integrands(line, phi * h, on_the_line(h, low, high)),
+    )
+    below = p.have(
+        integrable(line, phi * h**2) & (integral(line, phi * h**2) <= integral(line, h**2)),
+        [dominated(line, phi * h**2, h**2), in_l2],
+    )
+    square = p.have(
+        integrable(mu, h**2) & (integral(mu, h**2) <= integral(line, h**2)),
+        [below, segment_in_the_line(h**2, low, high)],
+        equal_integrands(line, phi * h**2, on_the_line(h**2, low, high)),
+    )
+    member = p.have(in_l2(mu, h), in_l2, summable, square)
+    p.conclude(member, square, l2_square(mu, h))
+
+
+def two_windows(a: Term, s: Term, b: Term, c: Term, d: Term) -> Term:
+    return c * window(a, s) - d * window(s, b)
+
+
+@lemma("two-windows", "The norm and the integrals of a function with two steps")
+def two_steps(h: Step, a: Real, s: Real, b: Real, c: Real, d: Real) -> Claim:
+    mu, phi, ordered = segment(a, b), two_windows(a, s, b, c, d), between(a, s, b)
+    energy = c**2 * (s - a) + d**2 * (b - s)
+    tested = c * integral(segment(a, s), h) - d * integral(segment(s, b), h)
+    return Claim(
+        holds={
+            "norm": implies(ordered, in_l2(mu, phi) & (l2_norm(mu, phi) ** 2 == energy)),
+            "line": implies(ordered, integral(line, phi**2) == energy),
+            "inner": implies(ordered & in_l2(mu, h), l2_inner(mu, h, phi) == tested),
+            "first": implies(ordered, integral(segment(a, s), phi) == c * (s - a)),
+            "whole": implies(ordered, integral(mu, phi) == c * (s - a) - d * (b - s)),
+        }
+    )
+
+
+@two_steps.derivation
+def _(p: Derivation, h: Term, a: Term, s: Term, b: Term, c: Term, d: Term) -> None:
+    mu, phi, left, right = segment(a, b), two_windows(a, s, b, c, d), window(a, s), window(s, b)
+    split, one = (mu, phi, c, left, -d, right), function(REAL, lambda _: 1)
+
+    def both(f: Term, part: str) -> list[Any]:
+        return [through_a_window(f, a, b, *ends)[part] for ends in ((a, s), (s, b))]
+
+    with p.scope():
+        p.assume(between(a, s, b))
+        members = p.have(in_l2(mu, left) & in_l2(mu, right), both(h, "norm"))
+        apart = p.have(
+            l2_inner(mu, left, right) == 0,
+            [both(left, "inner"), members],
+            equal_integrands(segment(s, b), left, lambda r: indicator(r <= s)),
+        )
+        energy = c**2 * (s - a) + d**2 * (b - s)
+        expanded = p.have(l2_expansion(*split).claim, l2_expansion(*split), members)
+        size = p.have(l2_norm(mu, phi) ** 2 == energy, expanded, apart, both(h, "norm"))
+        square = p.have(
+            integrable(mu, phi**2) & (integral(mu, phi**2) == energy),
+            [l2_square(mu, phi), expanded, size, in_l2],
+        )
+        everywhere = p.have(
+            integral(line, phi**2) == energy,
+            [segment_in_the_line(phi**2, a, b), square],
+            equal_integrands(line, phi**2, on_the_line(phi**2, a, b)),
+        )
+        with p.scope():
+            f = p.fix("f", Step)
+            p.assume(in_l2(mu, f))
+            symmetric = [l2_product(mu, f, g) for g in (phi, left, right)]
+            tested = p.have(
+                l2_inner(mu, f, phi)
+                == c * integral(segment(a, s), f) - d * integral(segment(s, b), f),
+                [l2_linear(*split, f), symmetric, both(f, "inner"), members, expanded],
+            )
+        first = p.have(
+            integral(segment(a, s), phi) == c * (s - a),
+            [through_a_window(phi, a, b, a, s), l2_linear(*split, left), l2_square(mu, left)],
+            [l2_product(mu, left, right), apart, members, expanded],
+        )
+        whole = through_a_window(phi, a, b, a, b)
+        flat = [
+            p.have(
+                integral(segment(u, v), window(a, b)) == v - u,
+                equal_integrands(segment(u, v), window(a, b), one),
+            )
+            for u, v in ((a, s), (s, b))
+        ]
+        total = p.have(
+            integral(mu, phi) == c * (s - a) - d * (b - s),
+            [whole, tested(window(a, b)), flat, l2_product(mu, phi, window(a, b)), expanded],
+        )
+    p.conclude(expanded, size, everywhere, tested(h), first, total)

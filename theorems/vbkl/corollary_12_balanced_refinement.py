@@ -1,0 +1,72 @@
+"""Corollary 12: with as many cells as atoms, the two errors share the rate N^(-1/2)."""
+
+from fractions import Fraction
+
+from theorems.facts.euclid import compact
+from theorems.facts.probability import FewDraws
+from theorems.kinds.approximants import reach
+from theorems.kinds.atoms import Depth, Directions
+from theorems.kinds.domain import Domain
+from theorems.kinds.variation import (
+    READING,
+    InputLaw,
+    Variation,
+    atomic_bound,
+    variation_complexity,
+)
+from theorems.vbkl.theorem_10_two_stage import (
+    Setting,
+    has_values,
+    obtain_choice,
+    some_choice,
+    two_errors,
+    two_stage,
+    zero_will_do,
+)
+from verify import Claim, Derivation, Term, implies, result, sqrt, witness
+
+
+def balanced(setting: Setting, N: Term) -> Term:
+    X, nu, _, L = setting
+    return (atomic_bound(nu, L) + sqrt(reach(X, L) / 2)) * N ** Fraction(-1, 2)
+
+
+@result(
+    "vbkl.corollary-12",
+    "With M = m = N, the two-stage error is at most a constant times N^(-1/2)",
+    reading=[
+        *READING,
+        "The bound is that of Theorem 10, so it holds for each approximant which that provides.",
+    ],
+)
+def balanced_refinement(
+    X: Domain, nu: InputLaw, Omega: Directions, L: Depth, F: Variation, N: FewDraws
+) -> Claim:
+    setting = (X, nu, Omega, L)
+    bound = balanced(setting, N)
+    chosen = some_choice(setting, N, N, lambda choice: choice.is_within(F, bound))
+    return Claim(
+        given={"compact": compact(Omega)},
+        holds={
+            "the bound": two_errors(setting, N, N) == bound,
+            "zero": zero_will_do(setting, F, bound),
+            "(71)": implies(variation_complexity(*setting, F) > 0, chosen),
+        },
+    )
+
+
+@balanced_refinement.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term, N: Term) -> None:
+    setting = (X, nu, Omega, L)
+    theorem_10, bound = two_stage(*setting, F, N, N), balanced(setting, N)
+    same = p.have(two_errors(setting, N, N) == bound)
+    with p.scope():
+        p.assume(variation_complexity(*setting, F) > 0)
+        choice, good = obtain_choice(p, setting, F, N, N)
+        found = p.have(
+            some_choice(setting, N, N, lambda choice: choice.is_within(F, bound)),
+            p.have(choice.valid & choice.is_within(F, bound), good, same),
+            witness(choice.sigma, choice.a, choice.g),
+        )
+    zero = p.have(zero_will_do(setting, F, bound), theorem_10["zero"], same)
+    p.conclude(same, zero, found, has_values(p, setting))

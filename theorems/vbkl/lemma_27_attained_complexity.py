@@ -1,0 +1,182 @@
+"""Lemma 27: over a compact dictionary, some measure has the least total variation."""
+
+from theorems.facts.euclid import FUNCTION, PointFunction
+from theorems.facts.l2 import in_l2, l2_inner, l2_norm
+from theorems.facts.signed import MEASURE, is_l2_integral, signed_on
+from theorems.facts.topology import tends_to
+from theorems.facts.weak import (
+    compact_in_l2,
+    is_lipschitz,
+    is_measure_on,
+    of_measures,
+)
+from theorems.kinds.atoms import Atom, Depth, Directions, atoms
+from theorems.kinds.domain import LadderDomain
+from theorems.kinds.sequences import Combination, compact_dictionary, l2_class, l2_complexity
+from theorems.kinds.variation import (
+    READING,
+    InputLaw,
+    SignedMeasure,
+    gauge,
+    in_hull,
+    representing,
+)
+from theorems.lemmas.l2 import l2_cauchy_schwarz, l2_expansion, l2_linear
+from theorems.lemmas.limits import one_limit, ordered_limits, squeezed
+from theorems.lemmas.variation import carried_by_atoms, least_mass
+from theorems.vbkl.lemma_26_atom_bounds import atom_is_continuous
+from verify import (
+    INT,
+    Claim,
+    Count,
+    Derivation,
+    Term,
+    exists,
+    forall,
+    function,
+    implies,
+    integrable,
+    integral,
+    mass,
+    result,
+    some,
+    such_that,
+    witness,
+)
+
+
+@result(
+    "vbkl.lemma-27",
+    "If the dictionary is compact in L², the variation complexity is attained",
+    reading=[
+        *READING,
+        "The measures are the Borel measures of U_L as a subset of L²(ν), the dual of C(U_L) in "
+        "the proof. Section 2.1 takes the σ-algebra of the supremum norm, which may be larger.",
+    ],
+)
+def complexity_is_attained(
+    X: LadderDomain, nu: InputLaw, Omega: Directions, L: Depth, F: Combination, *, mu: SignedMeasure
+) -> Claim:
+    M = l2_class(nu, Omega, L)
+    least = exists(representing(nu, M, F), lambda mu: mass(mu) == l2_complexity(nu, Omega, L, F))
+    return Claim(
+        given={"compact": compact_dictionary(nu, Omega, L)}, holds=implies(in_hull(nu, M, F), least)
+    )
+
+
+@complexity_is_attained.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term) -> None:
+    setting, U, M = (X, nu, Omega, L), atoms(Omega, L), l2_class(nu, Omega, L)
+    S, C = representing(nu, M, F), p.let("C", gauge(nu, M, F))
+
+    def against(phi: Term) -> Term:
+        return function(FUNCTION, lambda u: l2_inner(nu, u, phi))
+
+    def commutes(mu: Term, phi: Term) -> Term:
+        return integrable(mu, against(phi)) & (l2_inner(nu, F, phi) == integral(mu, against(phi)))
+
+    def nearly_best(n: Term) -> Term:
+        return such_that(MEASURE, lambda mu: S(mu) & (mass(mu) <= C + 1 / n))
+
+    with p.scope():
+        mu = p.fix("mu", MEASURE)
+        tested = forall(FUNCTION, lambda phi: implies(in_l2(nu, phi), commutes(mu, phi)))
+        carried = p.have(
+            M(mu) == is_measure_on(nu, U, mu), carried_by_atoms(Omega, L, mu), signed_on
+        )
+        meaning = p.have(
+            S(mu) == (is_measure_on(nu, U, mu) & in_l2(nu, F) & tested),
+            [representing, is_l2_integral, carried],
+        )
+    with p.scope():
+        phi = p.fix("phi", PointFunction)
+        p.assume(in_l2(nu, phi))
+        with p.scope():
+            u, v = p.fix("u", Atom), p.fix("v", Atom)
+            both = p.have(
+                in_l2(nu, u) & in_l2(nu, v), [atom_is_continuous(*setting, w) for w in (u, v)]
+            )
+            split = (nu, u - v, 1, u, -1, v)
+            each = p.have(
+                abs(against(phi)(u) - against(phi)(v)) <= l2_norm(nu, phi) * l2_norm(nu, u - v),
+                [l2_linear(*split, phi), l2_expansion(*split)["member"], both],
+                l2_cauchy_schwarz(nu, u - v, phi),
+            )
+        lipschitz = p.have(is_lipschitz(nu, U, against(phi), l2_norm(nu, phi)), each)
+
+    with p.scope():
+        p.assume(in_hull(nu, M, F))
+        mu, one = function(INT, lambda n: some(nearly_best(n))), function(FUNCTION, lambda _: 1)
+        least = least_mass(*setting, M, F)
+        with p.scope():
+            n = p.fix("n", Count)
+            found = p.have(
+                exists(MEASURE, lambda m: nearly_best(n)(m)),
+                least(epsilon=1 / n)["near"],
+                ref="(449), (450)",
+            )
+            chosen = p.have(nearly_best(n)(mu[n]), found)
+            bounded = p.have(
+                is_measure_on(nu, U, mu[n]) & (mass(mu[n]) <= C + 1),
+                chosen,
+                meaning(mu[n]),
+                p.have(1 / n <= 1),
+            )
+        weak = of_measures(nu, U, mu, C + 1)
+        compact = p.have(compact_in_l2(nu, U), compact_dictionary)
+        k, limits = p.obtain("k", p.have(weak.claim, weak, compact, bounded, ref="(451)"))
+        best, limit = p.obtain("mu_F", limits)
+        with p.scope():
+            n = p.fix("n", Count)
+            index = p.have(k[n] >= n, limit, witness(n))
+            later = p.have(
+                S(mu[k[n]]) & (mass(mu[k[n]]) <= C + 1 / n),
+                chosen(k[n]),
+                index,
+                p.have(1 / k[n] <= 1 / n, index),
+            )
+        with p.scope():
+            phi = p.fix("phi", PointFunction)
+            p.assume(in_l2(nu, phi))
+            value, target = l2_inner(nu, F, phi), integral(best, against(phi))
+            means = function(INT, lambda n: integral(mu[k[n]], against(phi)))
+            with p.scope():
+                n = p.fix("n", Count)
+                constant = p.have(
+                    value == means[n], later(n), meaning(mu[k[n]]), witness(phi), ref="(454a, b)"
+                )
+            converges = p.have(
+                integrable(best, against(phi)) & tends_to(means, target),
+                [limit, lipschitz(phi), witness(against(phi), l2_norm(nu, phi))],
+                ref="(454c)",
+            )
+            steady = p.have(tends_to(means, value), squeezed(means, value, 0), constant)
+            agree = p.have(
+                commutes(best, phi),
+                one_limit(means, means, value, target),
+                steady,
+                converges,
+                ref="(454d), (455)",
+            )
+        member = p.have(in_l2(nu, F), least(epsilon=1)["exists"])
+        tested = p.have(
+            forall(FUNCTION, lambda phi: implies(in_l2(nu, phi), commutes(best, phi))), agree
+        )
+        represents = p.have(S(best), meaning(best), limit, member, tested, ref="(456)")
+
+        masses, ceiling = (
+            function(INT, lambda n: mass(mu[k[n]])),
+            function(INT, lambda n: C + 1 / n),
+        )
+        first = p.have(tends_to(masses, mass(best)), limit, witness(one, 0), ref="(457a)")
+        with p.scope():
+            n = p.fix("n", Count)
+            near = p.have(abs(ceiling[n] - C) <= 1 / n)
+        third = p.have(tends_to(ceiling, C), squeezed(ceiling, C, 1), near, ref="(457c)")
+        ordered = ordered_limits(masses, ceiling, mass(best), C, 0)
+        below = p.have(mass(best) <= C, ordered, first, third, later, ref="(457b)")
+        above = p.have(C <= mass(best), least(epsilon=1)["below"], represents, ref="(457d)")
+        attained = p.have(
+            exists(S, lambda mu: mass(mu) == C), represents, below, above, witness(best)
+        )
+    p.conclude(attained, p.have(l2_complexity(nu, Omega, L, F) == C, l2_complexity))

@@ -1,0 +1,229 @@
+"""Proposition 2: a tent on one cell attains the interpolation bound."""
+
+from fractions import Fraction
+
+from theorems.facts.rkhs import norm_squared, reproducing, sections
+from theorems.kinds.brownian import PROFILE, PROFILES, REALS, Profile, UnitProfile, brownian, norm
+from theorems.kinds.interpolation import Cell, cell, chord, interpolate, knot, rate, uniform_error
+from theorems.lemmas.brownian import brownian_is_a_kernel
+from theorems.lemmas.windows import two_steps, two_windows
+from theorems.vbkl.lemma_30_interpolation_error import below_the_sup, in_its_cell
+from theorems.vbkl.proposition_1_interpolation import interpolation_bound, same_rate
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Count,
+    Derivation,
+    Positive,
+    Real,
+    Term,
+    between,
+    bounded_above,
+    exists,
+    forall,
+    function,
+    if_else,
+    implies,
+    integral,
+    interval,
+    ladders,
+    lemma,
+    lift,
+    line,
+    result,
+    segment,
+    sqrt,
+    sup,
+    sup_is_above,
+    witness,
+)
+
+
+def tent(a: Term, h: Term) -> Term:
+    """It vanishes at 0, and has slope 1/√h and then -1/√h on [a, a + h]: (176)."""
+    return 1 / sqrt(h) * peak(a, h)
+
+
+def peak(a: Term, h: Term) -> Term:
+    return 2 * brownian(a + h / 2) - brownian(a) - brownian(a + h)
+
+
+@lemma("tent", "The tent on an interval of width h has norm 1, level ends and height √h/2")
+def tent_shape(a: Real, h: Positive) -> Claim:
+    g = tent(a, h)
+    return Claim(
+        holds=PROFILES(g)
+        & (norm(g) == 1)
+        & (g(a + h) == g(a))
+        & (g(a + h / 2) - g(a) == sqrt(h) / 2)
+    )
+
+
+@tent_shape.derivation
+def _(p: Derivation, a: Term, h: Term) -> None:
+    H, k, f, s = PROFILES, brownian, peak(a, h), a + h / 2
+    member = p.have(H(k(s)) & H(k(a)) & H(k(a + h)) & H(f), sections, brownian_is_a_kernel)
+    with p.scope():
+        g = p.fix("g", Profile)
+        tested = p.have(H.inner(g, f) == 2 * g(s) - g(a) - g(a + h), reproducing, member)
+    values = p.have((f(a + h) == f(a)) & (f(s) - f(a) == h / 2))
+    energy = p.have(norm(f) ** 2 == h, norm_squared(REALS, k, f), tested(f), values, member)
+    size = p.have(norm(f) == sqrt(h), energy)
+    with p.scope():
+        x, y = p.fix("x", Real), p.fix("y", Real)
+        scaled = p.have(implies(x - y == h / 2, 1 / sqrt(h) * x - 1 / sqrt(h) * y == sqrt(h) / 2))
+    unit = p.have(H(tent(a, h)) & (norm(tent(a, h)) == 1), member, size)
+    p.conclude(unit, values, scaled(f(s), f(a)))
+
+
+@lemma("level-cell", "On a cell with level ends, the interpolant is constant")
+def level_cell(A: Positive, m: Count, g: Profile, i: Cell, s: Real) -> Claim:
+    a, b = knot(A, m, i), knot(A, m, i + 1)
+    return Claim(
+        holds={
+            "cell": (b == a + 2 * A / m) & (a >= -A) & (b <= A),
+            "level": implies(between(a, s, b) & (g(a) == g(b)), interpolate(g, A, m)(s) == g(a)),
+        }
+    )
+
+
+@level_cell.derivation
+def _(p: Derivation, A: Term, m: Term, g: Term, i: Term, s: Term) -> None:
+    h, q, placed = 2 * A / m, cell(A, m, s), in_its_cell(A, m, g, s)
+    a, b, left, right = (knot(A, m, j) for j in (i, i + 1, q, q + 1))
+    width = p.have((h > 0) & (m * h == 2 * A))
+    with p.scope():
+        j, k = p.fix("j", INT), p.fix("k", INT)
+        gap = p.have(knot(A, m, k) - knot(A, m, j) == (k - j) * h, knot)
+        ordered = p.have(implies(j <= k, knot(A, m, j) <= knot(A, m, k)), gap, width)
+    outer = p.have((knot(A, m, 0) == -A) & (knot(A, m, m) == A), knot, width)
+    ends = p.have(
+        (b == a + h) & (a >= -A) & (b <= A), gap(i, i + 1), ordered(0, i), ordered(i + 1, m), outer
+    )
+    with p.scope():
+        x, y = p.fix("x", Real), p.fix("y", Real)
+        p.assume(x < y)
+        flat = p.have(
+            implies(
+                (g(x) == g(y)) | (s == x) | (s == y),
+                chord(g, x, y, s) == if_else(s == y, g(y), g(x)),
+            )
+        )
+    with p.scope():
+        p.assume(between(a, s, b) & (g(a) == g(b)))
+        known = p.have(placed.claim, placed, ends)
+        position = p.have(
+            (q == i) | ((s == left) & (s == b)) | ((s == right) & (s == a)),
+            [known, ordered(i + 1, q), ordered(q + 1, i)],
+        )
+        level = p.have(interpolate(g, A, m)(s) == g(a), known, position, flat(left, right), width)
+    p.conclude(ends, level)
+
+
+@result(
+    "vbkl.proposition-2",
+    "The interpolation bound √(A/2m) is attained",
+    reading="Neither exponent nor constant can be improved: for each m, no smaller factor will do.",
+)
+def sharpness(A: Positive, m: Count, *, g: UnitProfile) -> Claim:
+    worst, bound = function(g.sort, lambda f: uniform_error(f, A, m)), sqrt(A / (2 * m))
+
+    def will_do(c: Term) -> Term:
+        return forall(PROFILES.members, lambda f: worst(f) <= c * norm(f))
+
+    return Claim(
+        holds={
+            "(174)": bounded_above(PROFILES.ball(1), worst)
+            & (sup(PROFILES.ball(1), worst) == bound),
+            "(175)": exists(PROFILES.members, lambda f: (norm(f) == 1) & (worst(f) == rate(A, m))),
+            "optimal": forall(REAL, lambda c: implies(will_do(c), c >= bound)),
+        }
+    )
+
+
+for cells, width in ((1, 4), (2, 1), (3, 4)):
+    reach = Fraction(cells * width, 2)
+    sharpness.instance(
+        A=reach, m=cells, g=ladders.into_unit_ball(ladders.tent(reach, cells, cells // 2))
+    )
+
+
+@sharpness.derivation
+def _(p: Derivation, A: Term, m: Term) -> None:
+    h, bound, ball = 2 * A / m, sqrt(A / (2 * m)), PROFILES.ball(1)
+    worst = function(PROFILE, lambda f: uniform_error(f, A, m))
+    width, forms = p.have(h > 0), p.have(same_rate(A, m).claim, same_rate(A, m))
+    with p.scope():
+        f = p.fix("f", UnitProfile)
+        upper = p.have(worst(f) <= bound, interpolation_bound(A, m, f), forms)
+    with p.scope():
+        i = p.fix("i", Cell)
+        a, b = p.let("a", knot(A, m, i)), p.let("b", knot(A, m, i + 1))
+        s, c = p.let("s", a + h / 2), 1 / sqrt(h)
+        g, slope = p.let("g", tent(a, h)), p.let("dg", two_windows(a, s, b, c, c))
+        steps, coarse = two_steps(slope, a, s, b, c, c), interpolate(g, A, m)
+        shape = p.have(tent_shape(a, h).claim, tent_shape(a, h), width)
+        unit = p.have(PROFILES(g) & (norm(g) == 1), shape)
+        ends = p.have(
+            (b == a + h) & (a >= -A) & (b <= A) & (h > 0),
+            level_cell(A, m, g, i, a)["cell"],
+            unit,
+            width,
+        )
+        level = p.have(g(b) == g(a), shape, ends)
+        with p.scope():
+            w = p.fix("w", Positive)
+            roots = p.have(((1 / sqrt(w)) ** 2 == 1 / w) & (1 / sqrt(w) * (w / 2) == sqrt(w) / 2))
+        halves = p.have((s - a == h / 2) & (b - s == h / 2) & between(a, s, b), ends)
+        lengths, energy = 1 / h * ((s - a) + (b - s)), integral(line, slope**2)
+        second = p.have(energy == lengths, steps["line"], roots(h), halves, width, ref="(177b)")
+        third = p.have(
+            (lengths == 1 / h * (h / 2 + h / 2)) & (lengths == 1), halves, width, ref="(177c)"
+        )
+        p.have(norm(g) ** 2 == energy, second, third, unit, ref="(177a)")
+        across = integral(segment(a, b), slope)
+        null = p.have(
+            (across == c * (h / 2) - c * (h / 2)) & (across == 0),
+            steps["whole"],
+            halves,
+            ref="(178b)",
+        )
+        p.have(g(b) - g(a) == across, level, null, ref="(178a)")
+        with p.scope():
+            t = p.fix("t", interval(a, b))
+            constant = p.have(
+                coarse(t) == g(a), level_cell(A, m, g, i, t)["level"], level, unit, ref="(179)"
+            )
+        error, climb = g(s) - coarse(s), integral(segment(a, s), slope)
+        first = p.have(error == g(s) - g(a), constant(s), halves, ref="(180a)")
+        height = p.have(
+            (climb == c * (h / 2)) & (climb == sqrt(h) / 2),
+            steps["first"],
+            halves,
+            roots(h),
+            width,
+            ref="(180c)",
+        )
+        rise = p.have(g(s) - g(a) == climb, height, shape, ref="(180b)")
+        root = p.have((sqrt(h) / 2 == bound) & (bound > 0))
+        middle = p.have(
+            (abs(error) == sqrt(h) / 2) & (sqrt(h) / 2 == bound),
+            first,
+            height,
+            rise,
+            root,
+            ref="(181)",
+        )
+        lower = p.have(
+            worst(g) >= bound, below_the_sup(A, m, g, s), middle, unit, ends, ref="(182)"
+        )
+        exact = p.have(worst(g) <= bound, upper(g), unit, ref="(183)")
+    g = tent(knot(A, m, 0), h)
+    attained = p.have(
+        PROFILES(g) & (norm(g) == 1) & (worst(g) == bound), unit(0), lower(0), exact(0)
+    )
+    top = p.have(
+        (sup(ball, worst) <= bound) & bounded_above(ball, worst), lift, upper, attained, witness(g)
+    )
+    p.conclude(top, sup_is_above(ball, worst, g), attained, forms, witness(g))

@@ -1,0 +1,69 @@
+"""Remark 13: each term of the two-stage bound answers for one stage."""
+
+from theorems.facts.euclid import compact
+from theorems.facts.probability import FewDraws
+from theorems.kinds.approximants import OuterProfiles, OuterSigns, Supports
+from theorems.kinds.atoms import Depth, Directions
+from theorems.kinds.domain import Domain
+from theorems.kinds.variation import READING, InputLaw, Variation, variation_complexity
+from theorems.vbkl.theorem_10_two_stage import (
+    Choice,
+    has_values,
+    obtain_choice,
+    second_stage,
+    some_choice,
+    two_errors,
+    two_stage,
+)
+from verify import Claim, Count, Derivation, Term, implies, result, witness
+
+
+def separated(choice: Choice, F: Term) -> Term:
+    bracket = two_errors(choice.setting, choice.M, choice.m)
+    return choice.starts_close_to(F) & choice.is_within(F, bracket)
+
+
+@result(
+    "vbkl.remark-13",
+    "The two-stage bound is the error of sampling atoms plus that of interpolating profiles",
+    reading=[
+        *READING,
+        "(72) is the bound for each unit of complexity: (69) multiplies it by C(F).",
+    ],
+)
+def two_sources(
+    X: Domain,
+    nu: InputLaw,
+    Omega: Directions,
+    L: Depth,
+    F: Variation,
+    M: FewDraws,
+    m: Count,
+    *,
+    signs: OuterSigns,
+    supports: Supports,
+    profiles: OuterProfiles,
+) -> Claim:
+    setting = (X, nu, Omega, L)
+    chosen = some_choice(setting, M, m, lambda choice: separated(choice, F))
+    return Claim(
+        given={"compact": compact(Omega)},
+        holds={
+            "the first term, and (72)": implies(variation_complexity(*setting, F) > 0, chosen),
+            "the second term": second_stage(setting, M, m),
+        },
+    )
+
+
+@two_sources.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term, M: Term, m: Term) -> None:
+    setting = (X, nu, Omega, L)
+    with p.scope():
+        p.assume(variation_complexity(*setting, F) > 0)
+        choice, good = obtain_choice(p, setting, F, M, m)
+        found = p.have(
+            some_choice(setting, M, m, lambda choice: separated(choice, F)),
+            p.have(choice.valid & separated(choice, F), good),
+            witness(choice.sigma, choice.a, choice.g),
+        )
+    p.conclude(found, two_stage(*setting, F, M, m)["(166)"], has_values(p, setting))
