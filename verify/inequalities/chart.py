@@ -26,6 +26,7 @@ from verify.logic.terms import ABS, GE, GT, LE, LT, Num, Term, Var, has, number,
 from verify.numeric.evaluate import Case, Program
 
 EDGE = 700.0  # a coordinate of this size is on the bound itself, if that is allowed
+SHORT_OF_EDGE = math.log(10**6)  # where it is instead, if not
 MOST_PAIRS = 9
 
 
@@ -197,13 +198,15 @@ class Chart:
                 found = [(Fraction(x // 1 + 1 if s else math.ceil(x)), False) for x, s in found]
             ends.append((side * max(found)[0], max(found)[1]) if found else None)
         (low, high), u = ends, max(-EDGE, min(EDGE, u))
+        towards = (high if u > 0 else low) if low and high else (low or high) if u < 0 else None
+        on_bound = abs(u) == EDGE and towards is not None and not towards[1]
+        u = math.copysign(SHORT_OF_EDGE, u) if abs(u) == EDGE else u
         if low and high:
-            share = Fraction(0) if abs(u) == EDGE and not (high if u > 0 else low)[1] else None
-            share = rounded(1 / (1 + math.exp(abs(u))), digits) if share is None else share
+            share = Fraction(0) if on_bound else rounded(1 / (1 + math.exp(abs(u))), digits)
             step = (high[0] - low[0]) * share
             value = high[0] - step if u > 0 else low[0] + step
         elif end := low or high:
-            step = Fraction(0) if u == -EDGE and not end[1] else rounded(math.exp(u), digits)
+            step = Fraction(0) if on_bound else rounded(math.exp(u), digits)
             value = end[0] + step if low else end[0] - step
         else:
             value = rounded(abs(math.sinh(u)), digits) * (1 if u > 0 else -1)
@@ -214,7 +217,8 @@ class Chart:
         value = Case(self.program, values)(axis.roots[0 if u < 0 else -1])
         if reals.is_exact(value):
             return {**values, axis.var: Fraction(value)}
-        near = {**values, axis.var: Fraction(value.bounds(60)[0]).limit_denominator(10**12)}
+        fineness = 10 * max((x.denominator for x in values.values()), default=1)
+        near = {**values, axis.var: Fraction(value.bounds(120)[0]).limit_denominator(fineness)}
         anchor = self._anchor(axis, values)
         if anchor is None:
             raise reals.Undecided("no rational point is known")

@@ -10,12 +10,12 @@ from flint import fmpq_mat
 
 from verify.inequalities.forms import Forms, gap, places
 from verify.inequalities.glue import instantiate
+from verify.inequalities.region import Region
 from verify.inequalities.signs import Prover, Task, Way
 from verify.logic.algebra import GENERATORS, MOST_ATOMS, ONE, Polynomial
 from verify.logic.kernel import Rejected, Theorem
 from verify.logic.subdivision import MOST_VARIABLES, subdivision
 from verify.logic.terms import Term, number, parts, variable
-from verify.inequalities.region import Region
 
 MONOMIALS = 150_000
 MOST_CONES = 6

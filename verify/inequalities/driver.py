@@ -13,7 +13,7 @@ from verify.inequalities.glue import Stuck, cut, infer, instantiate, replaced, u
 from verify.inequalities.region import Region, by_name
 from verify.inequalities.signs import Exhausted, Prover, Way, first
 from verify.logic import computation, kernel
-from verify.logic.functions import SPECIAL
+from verify.logic.functions import SPECIAL, binomial, factorial
 from verify.logic.kernel import Rejected, Theorem
 from verify.logic.language import all_of, conjuncts, implies
 from verify.logic.prover import Open
@@ -24,6 +24,7 @@ from verify.logic.terms import (
     GT,
     IMPLIES,
     LT,
+    POW,
     SYMBOLS,
     TRUE,
     App,
@@ -47,11 +48,13 @@ MOVES = (
     cones.cones,
     moves.solver,
     moves.hypotheses,
+    moves.stirling,
     moves.relaxed,
     moves.boxes,
     slopes.taylor,
     moves.logarithms,
     slopes.monotone,
+    moves.reciprocal,
     slopes.tail,
     moves.patient_solver,
 )
@@ -98,7 +101,7 @@ class Driver:
             var = variable(name, body.sort.args[0])
             return kernel.generalise(var, self.show(body(var), given, depth))
         for total in filter(_is_sum, subterms(goal)):
-            if equation := self._shortened(total, given):
+            if (equation := self._shortened(total, given)) is not None:
                 changed, back = replaced(goal, equation)
                 if changed is not goal:
                     return back(self.show(changed, given, depth))
@@ -172,12 +175,15 @@ class Driver:
         return prover.settle(back(self._solved(changed, rest, depth)), region)
 
     def inductions(self, goal: Term, given: Sequence[Term], depth: int) -> Iterator[Way]:
-        for n in (var for var in by_name(goal.free) if var.sort is INT):
+        recursive = [parts(t)[1] for t in subterms(goal) if has(t, POW)]
+        recursive += [t for t in subterms(goal) if has(t, integral, factorial, binomial)]
+        counted = frozenset().union(*(term.free for term in recursive))
+        for n in (var for var in by_name(counted) if var.sort is INT):
             plain = Region([n], (h for h in given if all(map(_elementary, subterms(h)))))
             if (low := plain.box[n][0]) is not None:
                 first_value = -int(-low // 1)
                 first_value += not any(plain.values(n == first_value))
-                for start in range(first_value, first_value + min(depth, 5)):
+                for start in range(first_value, first_value + depth + 1):
                     yield partial(
                         self._induction, goal, given, n, range(first_value, start + 1), depth
                     )
@@ -227,7 +233,8 @@ def establish(
     def ways() -> Iterator[Way]:
         for depth in DEPTHS:
             yield partial(driver.show, goal, given, depth)
-            yield from driver.inductions(goal, given, depth)
+            if depth > 1:
+                yield from driver.inductions(goal, given, DEPTHS[DEPTHS.index(depth) - 1])
 
     try:
         theorem = first(ways())

@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from verify.inequalities.forms import coefficients, gap, places
-from verify.inequalities.glue import Stuck, above_zero, infer, instantiate, together
+from verify.inequalities.glue import above_zero, infer, instantiate, together
 from verify.inequalities.region import Region, by_name
 from verify.inequalities.signs import Prover, Task, Way
-from verify.logic import computation, functions
+from verify.logic import computation, functions, kernel
 from verify.logic.algebra import GENERATORS, ONE, Ratio
 from verify.logic.kernel import Rejected, Theorem
-from verify.logic.language import all_of, implies, log
+from verify.logic.language import all_of, conjuncts, implies, log
 from verify.logic.sorts import INT
-from verify.logic.terms import FALSE, Term, Var, has, number, substitute, subterms, variable
+from verify.logic.terms import FALSE, Term, Var, has, number, parts, substitute, subterms, variable
 
 BOXES = 3000
 
@@ -88,7 +88,8 @@ def logarithms(prover: Prover, task: Task) -> Iterator[Way]:
     forms, top = task.forms, task.ratio.top
     for place in places(top) if task.depth > 0 and task.ratio.bottom == ONE else ():
         atom = forms.atoms[place]
-        if atom.is_("exp") and (atom.args[0].top.total_degree() > 1 or len(top) == 2):
+        curved = atom.is_("exp") and atom.args[0].top.total_degree() > 1
+        if curved or (atom.is_("exp", "factorial") and len(top) == 2):
             powers = coefficients(top, place)
             lead = powers[-1] * GENERATORS[place] ** (len(powers) - 1)
             for large, small in ((lead, lead - top), (top - lead, -lead)):
@@ -101,7 +102,7 @@ def logarithms(prover: Prover, task: Task) -> Iterator[Way]:
 def _by_logarithms(prover: Prover, task: Task, a: Term, b: Term) -> Theorem:
     strict, region = task.strict, task.region
     plain = task.forms.quotient(task.forms.normal(log(a) - log(b)))
-    shown = prover.positive(plain, strict, region, task.depth - 1)
+    shown = prover.positive(plain, strict, region, task.depth - (len(task.ratio.top) > 2))
     shown = prover.through(Task(log(a) - log(b), strict, region, 0), shown)
     ordered = infer(
         lambda u, v: implies(
@@ -114,35 +115,72 @@ def _by_logarithms(prover: Prover, task: Task, a: Term, b: Term) -> Theorem:
     return prover.through(task, ordered)
 
 
+def reciprocal(prover: Prover, task: Task) -> Iterator[Way]:
+    """Put 1/y for x, which brings the far end of a ray to y = 0."""
+    if task.depth < 2 or len(task.f.free) != 1 or (x := min(task.f.free)).sort is INT:
+        return
+    y, (low, high) = variable("?y"), task.region.box[x]
+
+    def inverted() -> Theorem:
+        near = [y > 0, y <= 1 / low] if low else [y > 0]
+        g = substitute(task.f, {x: 1 / y})
+        shown = prover.positive(g, task.strict, Region([y], near), task.depth - 1)
+        return prover.through(task, prover.settle(instantiate(shown, [y], [1 / x]), task.region))
+
+    logarithmic = any(task.forms.atoms[place].is_("log") for place in places(task.ratio.top))
+    if x is not y and logarithmic and high is None and task.region.allows(x > 0):
+        yield inverted
+
+
 def hypotheses(prover: Prover, task: Task) -> Iterator[Way]:
-    """Subtract a multiple of a hypothesis that has a function in common with the term."""
-    forms, region = task.forms, task.region
-    for hypothesis in reversed(region.hypotheses) if task.depth > 0 else ():
-        with contextlib.suppress(Rejected, Stuck):
-            if not (found := gap(hypothesis)):
-                continue
-            known = forms.normal(found[0])
-            for place in sorted(set(places(known.top)) & set(places(task.ratio.top))):
-                ours, theirs = coefficients(task.ratio.top, place), coefficients(known.top, place)
-                if isinstance(forms.atoms[place].head, str) and len(ours) == len(theirs):
-                    factor = Ratio(ours[-1], task.ratio.bottom) / Ratio(theirs[-1], known.bottom)
-                    weight, rest = (
-                        forms.quotient(factor),
-                        forms.quotient(forms.reduced(task.ratio - factor * known)),
-                    )
-                    if region.allows((weight >= 0) & (rest >= 0)):
-                        yield partial(_by_hypothesis, prover, task, *found, weight, rest)
+    for hypothesis in reversed(task.region.hypotheses) if task.depth > 0 else ():
+        if found := gap(hypothesis):
+            yield from _less_a_multiple(
+                prover, Task(task.f, task.strict, task.region, task.depth - 1), *found
+            )
+
+
+def stirling(prover: Prover, task: Task) -> Iterator[Way]:
+    """Remove the logarithm of a factorial by Stirling's formula."""
+    atoms = map(task.forms.atom_term, places(task.ratio.top))
+    for whole in (
+        parts(a)[0] for a in atoms if has(a, log) and has(parts(a)[0], functions.factorial)
+    ):
+        rule = computation.stirling(whole)
+        if prover.can_show(parts(rule.formula)[0], task.region):
+            both = prover.grant(rule, parts(rule.formula)[1], task.region)
+            for bound in conjuncts(both.formula):
+                prover.shown.setdefault(bound, []).append(kernel.conjunction(bound, (both,)))
+                yield from _less_a_multiple(prover, task, parts(bound)[0], True)
+            return
+
+
+def _less_a_multiple(prover: Prover, task: Task, h: Term, firm: bool) -> Iterator[Way]:
+    """Subtract a multiple of h >= 0, so as to cancel a function that it shares with the term."""
+    forms = task.forms
+    with contextlib.suppress(Rejected):
+        ratio, known = task.ratio, forms.normal(h)
+        shared = sorted(set(places(known.top)) & set(places(ratio.top)))
+        for place in [k for k in shared if _discrete(forms.atom_term(k))] or shared:
+            ours, theirs = coefficients(ratio.top, place), coefficients(known.top, place)
+            if isinstance(forms.atoms[place].head, str) and len(ours) == len(theirs):
+                factor = Ratio(ours[-1], ratio.bottom) / Ratio(theirs[-1], known.bottom)
+                weight, rest = map(forms.quotient, (factor, forms.reduced(ratio - factor * known)))
+                if task.region.allows((weight >= 0) & (rest >= 0)):
+                    yield partial(_by_hypothesis, prover, task, h, firm, weight, rest)
 
 
 def _by_hypothesis(
     prover: Prover, task: Task, h: Term, firm: bool, weight: Term, rest: Term
 ) -> Theorem:
     strict, region = task.strict, task.region
-    firm = firm and strict and region.allows(weight > 0)
+    known = prover.holds(above_zero(h, firm), region)
+    if firm and not (firm := strict and region.allows(weight > 0)):
+        known = infer(lambda a: implies(a > 0, a >= 0), [h], known)
     shown = together(
-        prover.positive(rest, strict and not firm, region, task.depth - 1),
-        prover.positive(weight, firm, region, task.depth - 1),
-        prover.holds(above_zero(h, firm), region),
+        prover.positive(rest, strict and not firm, region, task.depth),
+        prover.positive(weight, firm, region, task.depth),
+        known,
     )
 
     def pattern(a: Term, b: Term, c: Term) -> Term:

@@ -37,6 +37,8 @@ class Region:
         generator, size = random.Random(0), len(self.variables)
         for u in _SPREAD if size == 1 else _SPREAD[:3]:
             yield [u if abs(u) < EDGE or size == 1 else u / 200] * size
+        for k in range(size if 1 < size <= 4 else 0):
+            yield from ([u if i == k else 0.3 for i in range(size)] for u in (-EDGE, EDGE))
         for turn in range(200):
             if turn % 3 or size == 1:
                 yield [generator.gauss(0, 1.7) for _ in range(size)]
@@ -113,6 +115,6 @@ class Region:
                 for limit in (limit for limit in limits if not limit.term.free):
                     with contextlib.suppress(ArithmeticError), reals.precision():
                         x = self.case({})(limit.term)
-                        found[side].append(x if reals.is_exact(x) else x.bounds(30)[side])
+                        found[side].append(Fraction(x) if reals.is_exact(x) else x.bounds(30)[side])
             ends[var] = max(found[0], default=None), min(found[1], default=None)
         return ends

@@ -11,20 +11,22 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
+from verify.inequalities import floors
 from verify.inequalities.forms import ZERO, Forms, gap, is_equation
 from verify.inequalities.glue import Stuck, above_zero, cut, either, infer, replaced, together, use
 from verify.inequalities.region import Region
 from verify.logic import algebra, computation, kernel
 from verify.logic.algebra import Polynomial, Ratio
 from verify.logic.kernel import Rejected, Theorem
-from verify.logic.language import MAX, MIN, conjuncts, implies
+from verify.logic.language import MAX, MIN, conjuncts, floor, implies
+from verify.logic.sorts import INT
 from verify.logic.terms import (
     ABS,
     AND,
+    DIV,
     FALSE,
     IMPLIES,
     ITE,
-    DIV,
     MUL,
     NOT,
     OR,
@@ -99,9 +101,15 @@ class Prover:
         """An equal region that has its points already."""
         return self.regions.setdefault((frozenset(region.variables), region.assumed), region)
 
-    def solver(self, formula: Term, region: Region, method: str = "nlsat-short/1") -> Theorem:
+    def solver(
+        self,
+        formula: Term,
+        region: Region,
+        method: str = "nlsat-short/1",
+        splits: Iterable[Term] = (),
+    ) -> Theorem:
         def ask() -> Theorem:
-            quick = "short" in method
+            quick = "short" in method or not self.patient
             if quick and _degree(formula) > QUICK_DEGREE:
                 raise Stuck
             near = formula.free
@@ -115,14 +123,22 @@ class Prover:
                 t for t in subterms(formula, *given) if has(t, *computation.BOUNDS) and not t.loose
             )
             premises = (*map(kernel.assume, given), *map(computation.known_bounds, special))
+            premises += tuple(infer(lambda p: p | ~p, [split]) for split in splits)
             self.spend(1)
             try:
                 return kernel.decide(formula, premises, method)
             except Rejected as answer:
-                self.spend(0 if str(answer) == "sat" else 10 if quick else 50)
+                self.spend(0 if str(answer) == "sat" else 10 if "short" in method else 50)
                 raise
 
         return self.once(method, formula, region, 0, ask)
+
+    def can_show(self, formula: Term, region: Region) -> bool:
+        try:
+            self.holds(formula, region)
+        except Stuck:
+            return False
+        return True
 
     def holds(self, formula: Term, region: Region, depth: int = SIDE_DEPTH) -> Theorem:
         if formula in region.assumed:
@@ -143,6 +159,8 @@ class Prover:
             yield lambda: self.solver(formula, region, "smt/1")
         if not region.points or not region.allows(formula):
             return
+        if any(has(term, floor) for term in subterms(formula)):
+            yield lambda: self.solver(formula, region, "nlsat/0", floors.comparisons(formula))
         a, b = (*parts(formula), ZERO, ZERO)[:2]
         if found := gap(formula):
             yield lambda: self._inequality(formula, self.positive(*found, region, depth))
@@ -166,7 +184,7 @@ class Prover:
             )
         elif has(formula, NOT) and is_equation(a):
             yield lambda: self._different(*parts(a), region=region, depth=depth)
-        if any(var.sort.name == "Int" for var in formula.free) or "floor" in _names(formula):
+        if any(term.sort is INT and term.free for term in subterms(formula)):
             yield lambda: self.solver(formula, region, "smt/1")
 
     def _inequality(self, formula: Term, shown: Theorem) -> Theorem:
@@ -251,14 +269,18 @@ class Prover:
                 yield functools.partial(self._branches, task, term)
                 return
         for base in (parts(t)[0] for t in subterms(f) if _varying_power(t)):
-            if not region.allows(base > 0):
+            if not self.can_show(base > 0, region):
                 yield functools.partial(self._off_zero, task, base)
                 return
         if task.ratio.top.is_zero():
             yield lambda: self.through(task, computation.evaluation(above_zero(ZERO, task.strict)))
             return
         factors = list(task.forms.factors(task.ratio))
-        if len(factors) != 1 or factors[0][1] != 1:
+        if (
+            len(factors) != 1
+            or factors[0][1] != 1
+            or task.forms.term(factors[0][0]).size < f.size - 2
+        ):
             yield lambda: self._factored(task, factors)
         for move in self.moves:
             yield from move(self, task)
@@ -277,7 +299,11 @@ class Prover:
             changed, back = replaced(task.formula, known)
             if changed is task.formula:
                 raise Stuck
-            return back(self.positive(parts(changed)[0], task.strict, region, task.depth))
+            g = parts(changed)[0]
+            if term.symbol is not ITE and case.size > 12 and task.region.allows(changed):
+                with contextlib.suppress(Stuck):  # a long condition that seems not to be needed
+                    return back(self.positive(g, task.strict, task.region, task.depth))
+            return back(self.positive(g, task.strict, region, task.depth))
 
         return self.cases(a, b, task.region, prove)
 
@@ -341,10 +367,6 @@ class Prover:
 
 def _varying_power(term: Term) -> bool:
     return has(term, POW) and not term.loose and not isinstance(parts(term)[1], Num)
-
-
-def _names(formula: Term) -> set[str]:
-    return {term.symbol.name for term in subterms(formula) if isinstance(term, App)}
 
 
 def _degree(term: Term) -> int:

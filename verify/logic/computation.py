@@ -14,7 +14,7 @@ from verify.logic.definedness import definedness
 from verify.logic.functions import cos, is_integer, sin
 from verify.logic.intervals import Box, Enclosure, Interval
 from verify.logic.kernel import Inference, Rejected, require
-from verify.logic.language import all_of, between, forall, implies, pi
+from verify.logic.language import all_of, between, forall, implies, log, pi
 from verify.logic.sorts import REAL
 from verify.logic.terms import (
     _RESERVED,
@@ -25,6 +25,7 @@ from verify.logic.terms import (
     Symbol,
     Term,
     Var,
+    has,
     number,
     parts,
     subterms,
@@ -191,3 +192,13 @@ def known_bounds(term: Term) -> Inference:
     if not (isinstance(term, App) and term.symbol in BOUNDS):
         raise Rejected("no bounds are known")
     return Inference(implies(definedness(term), BOUNDS[term.symbol](*term.args, term)))
+
+
+@kernel.rule
+def stirling(term: Term) -> Inference:
+    """Stirling's formula for this factorial, with Robbins's bounds on the error."""
+    require(has(term, functions.factorial), "not a factorial")
+    (n,) = parts(term)
+    error = log(term) - (n * log(n) - n + log(2 * pi * n) / 2)
+    within = (error - 1 / (12 * n + 1) > 0) & (1 / (12 * n) - error > 0)
+    return Inference(implies(all_of(is_integer(n), n >= 1), within))

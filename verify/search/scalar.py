@@ -94,12 +94,10 @@ class Search:
         stop = time.monotonic() + 0.5
         free = [axis.var for axis in self.chart.axes if not axis.roots]
         for group in [free, *([var] for var in free)]:
-            for digits in (0, 1, 2, 3, 4, 6, 9, 12):
-                tried = self.completed(
-                    {**values, **{v: _shorter(v, values[v], digits) for v in group}}
-                )
+            for short in zip(*(_roundings(var, values[var]) for var in group), strict=True):
                 if time.monotonic() > stop:
                     return trial
+                tried = self.completed({**values, **dict(zip(group, short, strict=True))})
                 if tried and _length(tried) < _length(values):
                     found = self.judge(tried)
                     if found.outcome is Outcome.FAILS:
@@ -282,24 +280,22 @@ class Search:
                     yield self.completed(found)
 
 
-def _shorter(var: Var, value: Fraction, digits: int) -> Fraction:
-    if digits == 0 or not 1e-300 < abs(value) < 1e300:
-        return Fraction(round(value))
-    short = rounded(float(abs(value)), digits) * (1 if value > 0 else -1)
-    return Fraction(round(short)) if var.sort is INT else short
+def _roundings(var: Var, value: Fraction) -> Iterator[Fraction]:
+    """From coarse to fine: in decimal places, in significant digits, and to a power of ten."""
+    for k in (0, *_POWERS):
+        nearby = [Fraction(f(value * 10**k), 10**k) for f in (round, math.floor, math.ceil)]
+        size = Fraction(10**k) if abs(value) > 10**k else abs(value)
+        short = (
+            rounded(float(abs(value)), k) if 0 < k < 16 and 1e-300 < abs(value) < 1e300 else size
+        )
+        for x in (*nearby, *(y if value > 0 else -y for y in (short, size))):
+            yield Fraction(round(x)) if var.sort is INT else x
 
 
 def _length(values: Values) -> int:
-    """Digits, where trailing zeros count for little."""
-    numbers = [
-        str(abs(n))
-        for x in values.values()
-        for n in (x.numerator, x.denominator)
-        if abs(n) < 10**4000
-    ]
-    return sum(len(n) + 3 * len(n.rstrip("0")) for n in numbers) + 10**5 * (
-        2 * len(values) - len(numbers)
-    )
+    """Bits, where those of a power of ten count for less."""
+    numbers = [n for x in values.values() for n in (x.numerator, x.denominator)]
+    return sum(n.bit_length() + 2 * (n // math.gcd(n, 10**300)).bit_length() for n in numbers)
 
 
 def search(goal: Goal, seconds: float, seed: int = 0) -> Iterator[Trial]:
