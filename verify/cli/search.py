@@ -35,6 +35,9 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
         sides = f", where the sides are {' and '.join(found['sides'])}" if found["sides"] else ""
         yield f"  simplest counterexample{sides}:" if found["certificate"] else "  at:"
         yield from _values(found["witness"])
+    if found["suspect"] is not None and not found["certificate"]:
+        yield "  false by a Monte Carlo estimate, which refutes nothing, at:"
+        yield from _values(found["suspect"])
     if found["best_ratio"] is not None:
         at = f", with the constant at {found['constant']}" if found["constant"] else ""
         label = (

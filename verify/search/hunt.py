@@ -132,6 +132,7 @@ class Hunt:
             "statement": certificates.statement_text(self.goal),
             **_shown(shown),
             "worst": _shown(haul.worst) | {"ratio": haul.worst.ratio} if haul.worst else None,
+            "suspect": haul.suspect.witness if haul.suspect else None,
             "best_ratio": tightest.ratio if tightest else None,
             "extremiser": tightest.witness if tightest else None,
             "constant": str(constant) if self.goal.unspecified else None,
@@ -188,7 +189,9 @@ class Hunt:
 
     def _restore(self, state: dict[str, Any]) -> str:
         stored = state["haul"]
-        finds = {k: _find(stored[k]) for k in ("simplest", "worst", "undefined") if stored[k]}
+        finds = {
+            k: _find(stored[k]) for k in ("simplest", "worst", "undefined", "suspect") if stored[k]
+        }
         for find in filter(None, (finds.get("simplest"), finds.get("worst"))):
             checked = workers.call(replay.check, find.certificate, timeout=60)
             if not (

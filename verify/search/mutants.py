@@ -49,6 +49,7 @@ class Fate(StrEnum):
     REFUTED = "refuted"
     PROVED = "proved"
     OPEN = "open"
+    SUSPECT = "suspect"  # false by a Monte Carlo estimate, which refutes nothing
     UNDEFINED = "undefined"
     CONFLICT = "conflict"  # proved and refuted
 
@@ -79,7 +80,7 @@ class _Bench:
         self.seen = {self.goal.formula}
 
     def search(self, goal: Goal, variation: Variation) -> Haul:
-        """The result's instances first: a sharp bound is often tight only there. Then what changed."""
+        """The instances first, where a sharp bound is tight; then the relation that changed."""
         haul = Haul()
         for instance in self.result.instances:
             if not haul.simplest:
@@ -128,8 +129,10 @@ class _Bench:
             fate = Fate.CONFLICT
         elif shown:
             fate = Fate.REFUTED if haul.simplest else Fate.UNDEFINED
-        else:  # with no valid case, the hypotheses may contradict each other
-            fate = Fate.PROVED if proved and haul.cases else Fate.OPEN
+        elif proved and haul.satisfied:  # or else the hypotheses may contradict each other
+            fate = Fate.PROVED
+        else:
+            fate, shown = Fate.SUSPECT if haul.suspect else Fate.OPEN, haul.suspect
         witness, certificate = (shown.witness, shown.certificate) if shown else (None, None)
         yield Mutant(goal.id, self.label + description, fate, witness, certificate, haul.cases)
 

@@ -108,6 +108,8 @@ class Haul:
     simplest: Find | None = None
     worst: Find | None = None
     undefined: Find | None = None
+    suspect: Find | None = None  # it fails by a Monte Carlo estimate
+    satisfied: bool = False  # some case met all the hypotheses
     lead: Find | None = None  # of one round: its best case at the sizes that it was given
     by_size: growth.Table = field(default_factory=dict)
     obstacle: str | None = None
@@ -126,6 +128,8 @@ class Haul:
             self.simplest = min(failures, key=lambda find: find.complexity)
             self.worst = max(failures, key=lambda find: (_height(find), -find.complexity))
         self.undefined = self.undefined or other.undefined
+        self.suspect = self.suspect or other.suspect
+        self.satisfied |= other.satisfied
         self.obstacle = self.obstacle or other.obstacle
         growth.merge(self.by_size, other.by_size)
 
@@ -162,6 +166,10 @@ class _Explorer:
     def observe(self, case: Candidate) -> None:
         trial, haul = case.trial, self.haul
         haul.tried += 1
+        haul.satisfied |= trial.outcome in (*VALID, Outcome.UNSETTLED)
+        suspect = trial.outcome is Outcome.SUSPECT and not self.goal.unspecified
+        if suspect and not haul.suspect and is_storable(_abridged(case)):
+            haul.suspect = self.find(case)
         if trial.outcome is Outcome.UNDEFINED and not haul.undefined and is_storable(case):
             if self.whole.tester.judge(trial.values).outcome is Outcome.UNDEFINED:
                 haul.undefined = self.find(case)
