@@ -1,4 +1,4 @@
-"""Lebesgue integrals over a half-line."""
+"""Splitting an interval of integration, and the integral of a decaying exponential."""
 
 from verify import (
     REAL,
@@ -7,6 +7,7 @@ from verify import (
     Positive,
     Real,
     RealFunction,
+    between,
     exp,
     function,
     integrable,
@@ -16,7 +17,8 @@ from verify import (
 )
 
 half_lines = Fact(
-    "integrals-over-rays", "A ray splits at any point, and a decaying exponential has an integral"
+    "integrals-over-intervals",
+    "An interval splits at any point, and a decaying exponential has an integral",
 )
 
 
@@ -28,6 +30,17 @@ def split_a_ray(f: RealFunction, low: Real, cut: Real) -> Claim:
         holds=integrable(near, f)
         & integrable(far, f)
         & (integral(ray(low), f) == integral(near, f) + integral(far, f)),
+    )
+
+
+@half_lines.clause
+def split_a_segment(f: RealFunction, low: Real, cut: Real, high: Real) -> Claim:
+    whole, near, far = segment(low, high), segment(low, cut), segment(cut, high)
+    return Claim(
+        given={"inside": between(low, cut, high), "integrable": integrable(whole, f)},
+        holds=integrable(near, f)
+        & integrable(far, f)
+        & (integral(whole, f) == integral(near, f) + integral(far, f)),
     )
 
 

@@ -32,6 +32,7 @@ from verify import (
     Draw,
     FiniteSet,
     Kind,
+    Known,
     Real,
     Sum,
     Term,
@@ -67,6 +68,14 @@ def labellings(A: Term, n: Term, x: Term) -> Term:
     return such_that(INDICES, lambda T: exists(classifiers(A), lambda h: T == labelled(n, x, h)))
 
 
+def parts_of_a_classifier(p: Derivation, A: Term, h: Term) -> tuple[Term, Term, Term, Known]:
+    cut = exists([A, REAL, REAL], lambda a, s, r: is_sign(s) & (h == superlevel(a, s, r)))
+    a, found = p.obtain("a", p.have(cut, classifiers))
+    sigma, found = p.obtain("σ", found)
+    tau, found = p.obtain("τ", found)
+    return a, sigma, tau, found
+
+
 @lemma("traces-are-labellings", "The traces are the labellings of the sample by the classifiers")
 def traces_are_labellings(X: Domain, n: SampleSize, x: Sample, A: FunctionClass) -> Claim:
     F, H = traces(A, n, x), classifiers(A)
@@ -95,10 +104,7 @@ def _(p: Derivation, X: Term, n: Term, x: Term, A: Term) -> None:
         inside = p.have(labellings(A, n, x)(T), forward(*found), source)
     with p.scope():
         h = p.fix("h", H)
-        cut = exists([A, REAL, REAL], lambda a, s, r: is_sign(s) & (h == superlevel(a, s, r)))
-        a, source = p.obtain("a", p.have(cut, classifiers))
-        sigma, source = p.obtain("σ", source)
-        tau, source = p.obtain("τ", source)
+        a, sigma, tau, source = parts_of_a_classifier(p, A, h)
         with p.scope():
             i = p.fix("i", INT)
             each = p.have(

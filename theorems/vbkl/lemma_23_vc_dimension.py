@@ -32,7 +32,13 @@ from theorems.lemmas.grid import CellIndex, finite_profile, in_order, interpolan
 from theorems.lemmas.growth import count_the_traces, growth, warren_factor
 from theorems.lemmas.network import constraints, tuple_of
 from theorems.lemmas.regions import growth_bound, growth_constant
-from theorems.lemmas.shattering import Among, cuts, dimension_bounds, many_traces
+from theorems.lemmas.shattering import (
+    Among,
+    cuts,
+    dimension_bounds,
+    many_traces,
+    parts_of_a_classifier,
+)
 from theorems.lemmas.tuples import inhabited
 from verify import (
     Claim,
@@ -371,16 +377,23 @@ def _audit_the_enlargement(p: Derivation, design: Design, inside: list[Known]) -
         ref="(401)",
     )
     with p.scope():
-        S = p.fix("S", shattered(X, A))
+        h = p.fix("h", classifiers(A))
+        a, sigma, tau, source = parts_of_a_classifier(p, A, h)
         more = p.have(
-            forall(classifiers(A), lambda h: classifiers(free)(h)), classifiers, inside[1]
+            classifiers(free)(h),
+            classifiers,
+            source,
+            p.have(free(a), source, inside[1]),
+            witness(a, sigma, tau),
         )
+    with p.scope():
+        S = p.fix("S", shattered(X, A))
         with p.scope():
             U = p.fix("U", subsets(S))
             h, cut = p.obtain(
                 "h", p.have(cuts(classifiers(A), S, U), shattered, shatters, witness(U))
             )
-            still = p.have(cuts(classifiers(free), S, U), cut, more, witness(h))
+            still = p.have(cuts(classifiers(free), S, U), cut, more(h), witness(h))
         member = p.have(
             shattered(X, free)(S),
             shattered,

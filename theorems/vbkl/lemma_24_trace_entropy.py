@@ -119,10 +119,20 @@ def _(p: Derivation, X: Term, n: Term, x: Term, A: Term) -> None:
     with p.scope():
         k = p.fix("k", INT)
         p.assume((k == q) & (v >= 1))
+        cases = [
+            p.have(implies(v < n, N <= (E * n / v) ** v), counts[:2]),
+            p.have(N <= (E * n / n) ** n, counts[2:]),
+        ]
         with p.scope():
             j = p.fix("j", INT)
-            same = p.have(implies(j == k, (E * n / j) ** j == (E * n / k) ** k))
-        both = p.have(N <= (E * n / k) ** k, counts, same(v), same(n))
+            same = p.have(implies((j == k) & (N <= (E * n / j) ** j), N <= (E * n / k) ** k))
+        with p.scope():
+            p.assume(k == v)
+            low = p.have(implies(v < n, N <= (E * n / k) ** k), cases[0], same(v))
+        with p.scope():
+            p.assume(k == n)
+            high = p.have(N <= (E * n / k) ** k, cases[1], same(n))
+        both = p.have(N <= (E * n / k) ** k, low, high)
     size = p.have(part["(418)"].claim, both(q))
     entropy = p.have(part["(419)"].claim, size, logged(q))
     p.conclude(

@@ -1,0 +1,418 @@
+"""The printed proof of Lemma 17, which goes through weak derivatives."""
+
+from theorems.facts.decay import split_a_segment
+from theorems.facts.euclid import cauchy_schwarz, dot, length
+from theorems.facts.l2 import in_l2
+from theorems.facts.polynomials import at_most
+from theorems.facts.probability import integral_cauchy_schwarz
+from theorems.facts.rkhs import cauchy_schwarz as rkhs_cauchy_schwarz
+from theorems.facts.rkhs import reproducing, sections
+from theorems.kinds.architecture import (
+    Admissible,
+    Design,
+    Support,
+    entering,
+    hidden,
+    mix,
+    mixing,
+    output,
+    parameter_count,
+    profiles,
+    readout,
+)
+from theorems.kinds.brownian import PROFILES, Profile, UnitProfile, brownian, norm
+from theorems.kinds.chaos import InBall, space_of
+from theorems.kinds.derivatives import Derivative, has_derivative
+from theorems.kinds.domain import Point
+from theorems.kinds.grid import (
+    Cells,
+    GridProfile,
+    Knots,
+    gradient,
+    grid_energy,
+    grid_profiles,
+    half_width,
+    on_grid,
+    rise,
+)
+from theorems.kinds.interpolation import chord
+from theorems.kinds.variation import radius
+from theorems.lemmas.brownian import profile_bounds
+from theorems.lemmas.continuity import within_the_radius
+from theorems.lemmas.coordinates import coordinate_count, few_coordinates, groups
+from theorems.lemmas.covers import box, box_size
+from theorems.lemmas.grid import (
+    CellIndex,
+    finite_profile,
+    in_order,
+    interpolant_values,
+    nodal_values,
+    widths,
+)
+from theorems.lemmas.network import (
+    constraints,
+    halved,
+    layer_bounds,
+    mixed,
+    support_bounds,
+    within_the_half_width,
+)
+from theorems.lemmas.windows import restricted
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Derivation,
+    Max,
+    Min,
+    NonNegative,
+    Real,
+    Sum,
+    Term,
+    between,
+    equal_integrands,
+    exists,
+    function,
+    implies,
+    integrable,
+    integral,
+    interval,
+    last_term,
+    lemma,
+    lift,
+    line,
+    measurable,
+    number,
+    segment,
+    span,
+    sqrt,
+    witness,
+)
+
+
+@lemma("segment-schwarz", "The Cauchy-Schwarz inequality for a derivative on a segment")
+def on_a_segment(g: Profile, h: Derivative, s: Real, u: Real) -> Claim:
+    mu = segment(s, u)
+    area, energy = integral(mu, abs(h)), integral(mu, h**2)
+    return Claim(
+        given={"ordered": s <= u},
+        holds={
+            "rise": g(u) - g(s) == integral(mu, h),
+            "modulus": abs(integral(mu, h)) <= area,
+            "schwarz": area**2 <= (u - s) * energy,
+            "energy": integrable(mu, h**2) & between(0, energy, norm(g) ** 2),
+        },
+    )
+
+
+@on_a_segment.derivation
+def _(p: Derivation, g: Term, h: Term, s: Term, u: Term) -> None:
+    mu, one, part = segment(s, u), function(REAL, lambda _: 1), on_a_segment(g, h, s, u)
+    whole = p.have(
+        in_l2(line, h) & (norm(g) ** 2 == integral(line, h**2)) & part["rise"].claim,
+        has_derivative,
+        witness(s, u),
+    )
+    local = p.have(measurable(mu, h) & part["energy"].claim, restricted(h, s, u), whole, in_l2)
+    squares = p.have(
+        (integral(mu, abs(h) ** 2) == integral(mu, h**2)) & integrable(mu, abs(h) ** 2), lift, local
+    )
+    summable = p.have(
+        integrable(mu, h),
+        integral_cauchy_schwarz(mu, h, one),
+        local,
+        equal_integrands(mu, h, h * one),
+    )
+    schwarz = p.have(
+        part["schwarz"].claim, integral_cauchy_schwarz(mu, abs(h), one), squares, local, summable
+    )
+    p.conclude(whole, local, summable, schwarz)
+
+
+def cell_energies(G: Term, t: Term, h: Term) -> Term:
+    return Sum(lambda j: integral(segment(t[j], t[j + 1]), h**2), 0, G - 1)
+
+
+@lemma("cell-energies", "The discrete energy is at most the derivative's energy on the cells")
+def by_cells(G: Cells, t: Knots, g: Profile, h: Derivative) -> Claim:
+    inside = integral(segment(t[0], t[G]), h**2)
+    return Claim(
+        holds={
+            "(205a)": grid_energy(G, t, g) <= cell_energies(G, t, h),
+            "(205b)": cell_energies(G, t, h) == inside,
+            "(206c)": inside <= integral(line, h**2),
+            "(206d)": integral(line, h**2) == norm(g) ** 2,
+        }
+    )
+
+
+@by_cells.derivation
+def _(p: Derivation, G: Term, t: Term, g: Term, h: Term) -> None:
+    def joined(k: Term) -> Term:
+        return implies(k <= G, cell_energies(k, t, h) == integral(segment(t[0], t[k]), h**2))
+
+    with p.scope():
+        j = p.fix("j", CellIndex)
+        width, mu = p.have(t[j] < t[j + 1], in_order(G, t, j, j + 1)), segment(t[j], t[j + 1])
+        square = p.have(
+            rise(t, g, j) ** 2 <= (t[j + 1] - t[j]) * integral(mu, h**2),
+            on_a_segment(g, h, t[j], t[j + 1]),
+            width,
+        )
+        each = p.have(rise(t, g, j) ** 2 / (t[j + 1] - t[j]) <= integral(mu, h**2), square, width)
+        split = (
+            split_a_segment(h**2, t[0], t[j], t[j + 1]),
+            on_a_segment(g, h, t[0], t[j + 1])["energy"],
+        )
+        step = p.have(
+            implies(joined(j), joined(j + 1)), last_term, split, width, in_order(G, t, 0, j)
+        )
+    added = p.induct(joined, 1, p.have(joined(number(1)), last_term), step)(G)
+    ends = on_a_segment(g, h, t[0], t[G])["energy"], in_order(G, t, 0, G)
+    p.conclude(
+        p.have(by_cells(G, t, g, h)["(205a)"].claim, lift, each),
+        added,
+        ends,
+        has_derivative,
+        widths(G, t),
+    )
+
+
+def _audit_a_source(p: Derivation, G: Term, t: Term) -> None:
+    """For a profile g of norm at most 1, and its interpolant q."""
+    with p.scope():
+        g, positive = p.fix("g", UnitProfile), widths(G, t)
+        q, nodes = on_grid(G, t, g), nodal_values(G, t, g, g)
+        p.have(
+            (q(0) == g(0)) & (g(0) == 0),
+            nodes["anchor"],
+            profile_bounds(g, 0, 0)["anchor"],
+            ref="(200)",
+        )
+        with p.scope():
+            j = p.fix("j", CellIndex)
+            width = p.have(t[j] < t[j + 1], in_order(G, t, j, j + 1))
+            p.have(
+                gradient(t, g, j) == gradient(t, q, j),
+                interpolant_values(G, t, g, j, 0)["ends"],
+                width,
+                ref="(201b)",
+            )
+            s = p.fix("s", interval(t[j], t[j + 1]))
+            # The derivative inside a cell, stated by its increments.
+            line_ = p.have(
+                chord(g, t[j], t[j + 1], s) == g(t[j]) + gradient(t, g, j) * (s - t[j]), width
+            )
+            p.have(
+                q(s) - q(t[j]) == gradient(t, g, j) * (s - t[j]),
+                line_,
+                interpolant_values(G, t, g, j, s),
+                width,
+                ref="(201a), (207)",
+            )
+        h = p.fix("h", Derivative)
+        with p.scope():
+            j = p.fix("j", CellIndex)
+            width, mu = p.have(t[j] < t[j + 1], in_order(G, t, j, j + 1)), segment(t[j], t[j + 1])
+            known = on_a_segment(g, h, t[j], t[j + 1])
+            p.have(
+                abs(rise(t, g, j)) ** 2 == abs(integral(mu, h)) ** 2,
+                known["rise"],
+                width,
+                ref="(204a)",
+            )
+            p.have(
+                abs(integral(mu, h)) ** 2 <= (t[j + 1] - t[j]) * integral(mu, h**2),
+                known["modulus"],
+                known["schwarz"],
+                width,
+                ref="(204b)",
+            )
+        for ref in by_cells.goal.parts:
+            p.have(by_cells(G, t, g, h)[ref].claim, by_cells(G, t, g, h)[ref], positive, ref=ref)
+        p.have(norm(g) ** 2 <= 1, ref="(206e)")
+
+
+def audit_the_profiles(p: Derivation, G: Term, t: Term) -> None:
+    _audit_a_source(p, G, t)
+    with p.scope():
+        q, positive = p.fix("q", GridProfile), widths(G, t)
+        p.have(
+            exists(PROFILES.ball(1), lambda g: q == on_grid(G, t, g)), grid_profiles, ref="(199)"
+        )
+        known = finite_profile(G, t, q)
+        size = p.have(PROFILES.ball(1)(q) & known["norm"].claim, known["ball"], known["norm"])
+        h = p.fix("h", Derivative, g=q)
+        cells, steps = (
+            by_cells(G, t, q, h),
+            Sum(
+                lambda j: integral(segment(t[j], t[j + 1]), lambda _: abs(gradient(t, q, j)) ** 2),
+                0,
+                G - 1,
+            ),
+        )
+        p.have(norm(q) ** 2 == integral(line, h**2), has_derivative, ref="(208a)")
+        p.have(integral(line, h**2) == cell_energies(G, t, h), cells, size, ref="(202a)")
+        with p.scope():
+            c, a, b = p.fix("c", Real), p.fix("a", Real), p.fix("b", Real)
+            p.assume(a < b)
+            flat = p.have(
+                integral(segment(a, b), lambda _: abs(c / (b - a)) ** 2) == c**2 / (b - a),
+                p.have(abs(c / (b - a)) ** 2 * (b - a) == c**2 / (b - a)),
+            )
+        with p.scope():
+            j = p.fix("j", CellIndex)
+            each = p.have(
+                integral(segment(t[j], t[j + 1]), lambda _: abs(gradient(t, q, j)) ** 2)
+                == rise(t, q, j) ** 2 / (t[j + 1] - t[j]),
+                flat(rise(t, q, j), t[j], t[j + 1]),
+                in_order(G, t, j, j + 1),
+            )
+        last = p.have(steps == grid_energy(G, t, q), lift, each, positive, ref="(203c)")
+        p.have(cell_energies(G, t, h) == steps, last, cells, size, positive, ref="(202b)")
+        s = p.fix("s", Real)
+        mu, known = segment(Min(0, s), Max(0, s)), on_a_segment(q, h, Min(0, s), Max(0, s))
+        local = p.have(between(0, integral(mu, h**2), norm(q) ** 2), known["energy"], size)
+        p.have(abs(q(s)) == abs(q(s) - q(0)), size, ref="(210a)")
+        p.have(abs(q(s) - q(0)) == abs(integral(mu, h)), known["rise"], size, ref="(210b)")
+        p.have(abs(integral(mu, h)) <= integral(mu, abs(h)), known["modulus"], size, ref="(210c)")
+        with p.scope():
+            u, e = p.fix("u", Real), p.fix("e", NonNegative)
+            rooted = p.have(implies(u**2 <= abs(s) * e, u <= sqrt(abs(s)) * sqrt(e)))
+        squared = p.have(
+            integral(mu, abs(h)) ** 2 <= abs(s) * integral(mu, h**2), known["schwarz"], size
+        )
+        middle = sqrt(abs(s)) * sqrt(integral(mu, h**2))
+        p.have(
+            integral(mu, abs(h)) <= middle,
+            squared,
+            rooted(integral(mu, abs(h)), integral(mu, h**2)),
+            local,
+            ref="(210d)",
+        )
+        p.have(
+            middle <= sqrt(abs(s)) * norm(q),
+            p.have(sqrt(integral(mu, h**2)) <= norm(q), local),
+            local,
+            ref="(210e)",
+        )
+        p.have(sqrt(abs(s)) * norm(q) <= sqrt(abs(s)), size, ref="(210f)")
+
+
+def _audit_the_layers(p: Derivation, design: Design, theta: Term, x: Term) -> None:
+    L, d, X, _, m, _, _ = design
+    A = half_width(X)
+    with p.scope():
+        r, j = p.fix("r", span(0, L - 2)), p.fix("j", span(1, m))
+        bound = p.have(
+            abs(hidden(m, theta, r, j, x)) <= A**2**-r,
+            layer_bounds(*design, theta, x, x, r),
+            within_the_half_width(d, X, x, r),
+            witness(j),
+            ref="(214), (217)",
+        )
+    with p.scope():
+        r, j = p.fix("r", span(1, L - 2)), p.fix("j", span(1, m))
+        unit, q, s = (
+            constraints(*design, theta, r, j),
+            profiles(theta)(r, j),
+            entering(m, theta, r, j, x),
+        )
+        below, row = A**2 ** -(r - 1), mixing(theta)(r, j)
+        with p.scope():
+            p.assume(r >= 2)
+            steps = mixed(m, row, lambda k: hidden(m, theta, r - 1, k, x), below)
+            p.have(s == mix(m, row, lambda k: hidden(m, theta, r - 1, k, x)), ref="(215a)")
+            chain = [
+                p.have(steps[part].claim, steps[part], unit["row"], bound(r - 1), ref=ref)
+                for part, ref in (("triangle", "(215b)"), ("entries", "(215c)"), ("row", "(215d)"))
+            ]
+            p.have(abs(s) <= A, chain, within_the_half_width(d, X, x, r - 1), ref="(218)")
+        small = p.have(abs(s) <= below, chain, bound(r - 1, j))
+        p.have(abs(hidden(m, theta, r, j, x)) == abs(q(s)), hidden, ref="(213a), (216a)")
+        p.have(
+            abs(q(s)) <= sqrt(abs(s)),
+            profile_bounds(q, s, s)["value"],
+            unit["profile"],
+            ref="(213b), (216b)",
+        )
+        p.have(sqrt(abs(s)) <= A**2**-r, small, halved(A, r - 1), ref="(213c), (216c)")
+    with p.scope():
+        p.assume(L >= 3)
+        last = function(INT, lambda j: hidden(m, theta, L - 2, j, x))
+        steps = mixed(m, readout(theta), last, A**2 ** -(L - 2))
+        p.have(
+            abs(output(L, m, theta)(x)) == abs(mix(m, readout(theta), last)), output, ref="(219a)"
+        )
+        for part, ref in (("triangle", "(219b)"), ("entries", "(219c)"), ("row", "(219d-e)")):
+            p.have(
+                steps[part].claim,
+                steps[part],
+                constraints(*design, theta, 1, 1)["readout"],
+                bound(L - 2),
+                ref=ref,
+            )
+
+
+def audit_the_range(p: Derivation, design: Design) -> None:
+    L, _, X, Omega, _, _, _ = design
+    with p.scope():
+        x = p.fix("x", Point)
+        with p.scope():
+            omega = p.fix("ω", Omega)
+            p.have(
+                abs(dot(omega, x)) <= length(omega) * length(x),
+                cauchy_schwarz(omega, x),
+                ref="(211a-b), (212a-b)",
+            )
+            p.have(
+                length(omega) * length(x) <= radius(X),
+                within_the_radius(X)["radius"],
+                ref="(211c), (212c)",
+            )
+            p.have(radius(X) <= half_width(X), ref="(211d), (212d)")
+        with p.scope():
+            _audit_the_layers(p, design, p.fix("theta", Admissible), x)
+        a = p.fix("a", Support)
+        H, f = space_of(X, a), p.fix("f", InBall)
+        section, k = H.k(x), H.k(x, x)
+        size = p.have(H(section) & (H.norm(section) ** 2 == k), sections(X, H.k, x))
+        p.have(abs(f(x)) == abs(H.inner(f, section)), reproducing(X, H.k, x, f), ref="(220a)")
+        p.have(
+            abs(H.inner(f, section)) <= H.norm(f) * H.norm(section),
+            rkhs_cauchy_schwarz(X, H.k, f, section),
+            size,
+            ref="(220b)",
+        )
+        same = p.have((k == brownian(a(x), a(x))) & (k == abs(a(x))), ref="(221)")
+        p.have(
+            H.norm(f) * H.norm(section) == H.norm(f) * sqrt(k),
+            p.have(H.norm(section) == sqrt(k), size),
+            same,
+            ref="(220c)",
+        )
+        p.have(H.norm(f) * sqrt(k) <= sqrt(abs(a(x))), same, ref="(220d)")
+        p.have(
+            sqrt(abs(a(x))) <= half_width(X) ** 2 ** -(L - 1),
+            support_bounds(*design, a, x, x)["range"],
+            halved(half_width(X), L - 2),
+            ref="(220e)",
+        )
+
+
+def audit_the_count(p: Derivation, design: Design) -> None:
+    L, d, _, _, m, G, t = design
+    with p.scope():
+        p.assume(L >= 3)
+        K, boxes = L - 2, groups(L, d, m, G, t)
+        sizes = {"(223)": m * d, "(224)": K * m * (G + 1), "(225)": (K - 1) * m**2, "(226)": m}
+        for group, (ref, size) in zip(boxes, sizes.items(), strict=True):
+            p.have(at_most(box(*group), size), box_size(*group), ref=ref)
+        total = m * d + K * m * (G + 1) + (K - 1) * m**2 + m
+        same = p.have(total == design.P, parameter_count, ref="(227c)")
+        p.have(
+            coordinate_count(L, d, m, G, t) <= total,
+            few_coordinates(L, d, m, G, t)["count"],
+            same,
+            ref="(227a-b)",
+        )

@@ -1,0 +1,443 @@
+"""Lemma 20: the Rademacher complexity of a union of Brownian pullback balls."""
+
+from theorems.facts.euclid import FUNCTION, POINT
+from theorems.facts.probability import Signs, jensen_for_roots, rademacher
+from theorems.facts.rkhs import cauchy_schwarz, same_function
+from theorems.kinds.architecture import (
+    SETTING,
+    Design,
+    Dimension,
+    InputSet,
+    Support,
+    UnitVectors,
+    Width,
+)
+from theorems.kinds.atoms import Depth
+from theorems.kinds.brownian import brownian, pullback
+from theorems.kinds.chaos import (
+    FunctionClass,
+    SampleSize,
+    balls,
+    best_correlation,
+    brownian_chaos,
+    correlation,
+    diagonal_bound,
+    envelope,
+    finite_diagonal,
+    largest_off_diagonal,
+    off_diagonal,
+    rademacher_complexity,
+    space_of,
+    symmetric,
+)
+from theorems.kinds.domain import Domain, Sample
+from theorems.kinds.grid import Cells, Grid
+from theorems.lemmas.dual_norm import (
+    best_in_the_union,
+    bounded_forms,
+    diagonal,
+    dual_norm,
+    form,
+    largest_form,
+    largest_root,
+    positive_forms,
+    representer,
+    represents,
+    split_form,
+)
+from theorems.lemmas.supports import balls_are_symmetric, pullback_is_a_kernel
+from theorems.lemmas.tuples import bounded_class
+from theorems.vbkl.lemma_22_chaos_from_traces import chaos_by_traces
+from verify import (
+    Claim,
+    Derivation,
+    Function,
+    Index,
+    Known,
+    Max,
+    NonNegative,
+    Positive,
+    Real,
+    Set,
+    Sum,
+    Term,
+    bounded_above,
+    exists,
+    forall,
+    function,
+    integral,
+    lemma,
+    lift,
+    nonempty,
+    result,
+    sqrt,
+    such_that,
+    sup,
+    sup_is_above,
+    sup_is_least,
+    witness,
+)
+
+
+def mean_root(A: Term, n: Term, x: Term) -> Term:
+    return integral(rademacher(n), lambda eps: largest_root(A, n, x, eps))
+
+
+def mean_form(A: Term, n: Term, x: Term) -> Term:
+    return integral(rademacher(n), lambda eps: largest_form(A, n, x, eps))
+
+
+def chaos_bound(A: Term, n: Term, x: Term) -> Term:
+    return 2 * brownian_chaos(A, n, x) + diagonal_bound(A, n, x)
+
+
+@lemma(
+    "union-complexity", "The complexity of a union of balls, by Jensen's inequality and the chaos"
+)
+def union_complexity(X: Domain, n: SampleSize, x: Sample, A: FunctionClass, r: Positive) -> Claim:
+    whole, total = rademacher_complexity(balls(X, A, r), n, x), chaos_bound(A, n, x)
+    roots = integral(rademacher(n), lambda eps: sqrt(largest_form(A, n, x, eps)))
+    return Claim(
+        given={"finite envelope": finite_diagonal(A, n, x)},
+        holds={
+            "signs": (mean_form(A, n, x) >= 0) & (total >= 0),
+            "(286)": whole == r / n * mean_root(A, n, x),
+            "(307a)": mean_root(A, n, x) == roots,
+            "(307b)": roots <= sqrt(mean_form(A, n, x)),
+            "(310)": mean_form(A, n, x) <= n * total,
+            "(311a)": whole <= r / n * sqrt(n * total),
+            "(311b)": r / n * sqrt(n * total) == r / sqrt(n) * sqrt(total),
+        },
+    )
+
+
+def defined(p: Derivation, X: Term, n: Term, x: Term, A: Term) -> list[Known]:
+    """Every form is non-negative, and so is the largest."""
+    with p.scope():
+        eps = p.fix("eps", Signs)
+        largest = p.have(largest_form(A, n, x, eps) >= 0, bounded_forms(X, n, x, A, eps)["bound"])
+    return [positive_forms(p, X, n, x), largest]
+
+
+@union_complexity.derivation
+def _(p: Derivation, X: Term, n: Term, x: Term, A: Term, r: Term) -> None:
+    law, D, part = rademacher(n), balls(X, A, r), union_complexity(X, n, x, A, r)
+    B, total, positive = diagonal_bound(A, n, x), chaos_bound(A, n, x), defined(p, X, n, x, A)
+    with p.scope():
+        eps = p.fix("eps", Signs)
+        best, forms = best_in_the_union(X, n, x, A, eps, r)["plain"], bounded_forms(X, n, x, A, eps)
+        each = [p.have(step.claim, step) for step in (best, forms["root"], forms["bound"])]
+    exact = p.have(
+        part["(286)"].claim,
+        rademacher_complexity,
+        p.have(
+            integral(law, lambda eps: best_correlation(D, n, x, eps)) == r / n * mean_root(A, n, x),
+            lift,
+            each[0],
+        ),
+    )
+    same = p.have(part["(307a)"].claim, lift, each[1])
+    concave = p.have(
+        part["(307b)"].claim & (mean_form(A, n, x) >= 0),
+        jensen_for_roots(law, lambda eps: largest_form(A, n, x, eps)),
+        positive[1],
+    )
+    chaos = integral(law, lambda eps: largest_off_diagonal(A, n, x, eps))
+    averaged_ = p.have(
+        part["(310)"].claim,
+        p.have(mean_form(A, n, x) <= 2 * n * chaos + n * B, lift, each[2]),
+        brownian_chaos,
+    )
+    with p.scope():
+        u, v, c = p.fix("u", Real), p.fix("v", NonNegative), p.fix("c", Real)
+        p.assume((u <= sqrt(v)) & (v <= n * c))
+        sign = p.have(c >= 0)
+        bounded = p.have(
+            r / n * u <= r / n * sqrt(n * c), p.have(u <= sqrt(n * c)), p.have(r / n > 0)
+        )
+        rooted = p.have(sqrt(n * c) == sqrt(n) * sqrt(c), sign)
+        simplified = p.have(
+            r / n * sqrt(n * c) == r / sqrt(n) * sqrt(c),
+            rooted,
+            p.have(r / n * sqrt(n) == r / sqrt(n)),
+        )
+    last = [
+        step(mean_root(A, n, x), mean_form(A, n, x), total) for step in (sign, bounded, simplified)
+    ]
+    p.conclude(exact, same, concave, averaged_, last, positive)
+
+
+@result(
+    "vbkl.lemma-20",
+    "A union of pullback balls has its complexity bounded by the quadratic chaos",
+    reading=SETTING,
+)
+def union_of_balls(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: SampleSize,
+    x: Sample,
+    A: FunctionClass,
+    r: Positive,
+) -> Claim:
+    design, whole = Design(L, d, X, Omega, m, G, t), rademacher_complexity(balls(X, A, r), n, x)
+    lower, B = design.supports, envelope(design.supports, n, x)
+    outer = such_that(FUNCTION, lambda f: exists(lower, lambda a: space_of(X, a).ball(1)(f)))
+    return Claim(
+        given={"finite envelope": finite_diagonal(A, n, x)},
+        holds={
+            "symmetric": symmetric(balls(X, A, r)),
+            "(286)": whole == r / n * mean_root(A, n, x),
+            "(287)": whole <= r / sqrt(n) * sqrt(chaos_bound(A, n, x)),
+            "(289)": balls(X, lower, 1) == outer,
+            "(290)": diagonal_bound(lower, n, x) == B,
+            "(291)": rademacher_complexity(design.dictionary, n, x)
+            <= 1 / sqrt(n) * sqrt(2 * brownian_chaos(lower, n, x) + B),
+        },
+    )
+
+
+union_of_balls.instance(n=1)
+
+
+def _audit_the_symmetry(
+    p: Derivation, X: Term, n: Term, x: Term, A: Term, r: Term, eps: Term
+) -> None:
+    D, phi = balls(X, A, r), function(FUNCTION, lambda f: correlation(n, x, eps, f))
+    with p.scope():
+        f = p.fix("f", D)
+        p.have(exists(A, lambda a: space_of(X, a).ball(r)(f)), balls, ref="(292)")
+        odd = p.have(
+            Sum(lambda i: eps[i] * -f(x[i]), 1, n) == -Sum(lambda i: eps[i] * f(x[i]), 1, n), lift
+        )
+    with p.scope():
+        a = p.fix("a", A)
+        H = space_of(X, a)
+        f = p.fix("f", H.ball(r))
+        p.have(
+            (H.norm(-f) == H.norm(f)) & (H.norm(f) <= r),
+            same_function(X, H.k, -1 * f, -f),
+            ref="(293)",
+        )
+    both = p.have(nonempty(D) & symmetric(D), balls_are_symmetric(X, A, r), ref="(294)")
+    larger, mirrored = (
+        sup(D, lambda f: Max(phi(f), -phi(f))),
+        sup(D, lambda f: Max(phi(f), phi(-f))),
+    )
+    first_ = p.have(sup(D, abs(phi)) == larger, lift, both, ref="(296a)")
+    second_ = p.have(larger == mirrored, lift, both, odd, ref="(296b)")
+    equal = p.have(
+        sup(D, phi) == sup(D, abs(phi)), best_in_the_union(X, n, x, A, eps, r), ref="(304a)"
+    )
+    p.have(mirrored == sup(D, phi), first_, second_, equal, ref="(296c)")
+
+
+def _audit_one_support(
+    p: Derivation, X: Term, n: Term, x: Term, A: Term, r: Term, eps: Term
+) -> Known:
+    with p.scope():
+        a = p.fix("a", A)
+        H, V, Q = space_of(X, a), representer(a, n, x, eps), form(a, n, x, eps)
+        known, dual, ball = represents(X, n, x, a, eps), dual_norm(X, n, x, a, eps, r), H.ball(r)
+        values = p.have(known["values"].claim, known["values"], ref="(298a)")
+        linear = p.have(known["linear"].claim, known["linear"], ref="(298b-c)")
+        size = p.have(H(V) & (H.norm(V) ** 2 == Q), known["norm"], ref="(301)")
+        positive = p.have(Q >= 0, dual["positive"], ref="(302)")
+        best = p.have(dual["supremum"].claim, dual["supremum"], positive, ref="(303)")
+        with p.scope():
+            f = p.fix("f", ball)
+            schwarz = p.have(
+                abs(H.inner(f, V)) <= r * H.norm(V), cauchy_schwarz(X, H.k, f, V), size, ref="(300)"
+            )
+            paired = p.have(
+                abs(correlation(n, x, eps, f)) == abs(H.inner(f, V)) / n,
+                p.have(correlation(n, x, eps, f) == H.inner(f, V) / n, values, linear, witness(f)),
+            )
+        modulus, inner = (
+            function(FUNCTION, lambda f: abs(correlation(n, x, eps, f))),
+            function(FUNCTION, lambda f: abs(H.inner(f, V))),
+        )
+        inhabited_ = p.have(
+            nonempty(ball),
+            nonempty,
+            witness(function(POINT, lambda _: 0)),
+            pullback_is_a_kernel(X, a),
+        )
+        scaled = scaled_supremum(ball, inner, n, r * H.norm(V))
+        same = p.have(sup(ball, modulus) == sup(ball, inner / n), lift, paired, inhabited_)
+        factored = p.have(
+            sup(ball, modulus) == sup(ball, inner) / n,
+            same,
+            scaled,
+            schwarz,
+            inhabited_,
+            ref="(299a)",
+        )
+        p.have(
+            sup(ball, inner) / n == r / n * H.norm(V),
+            factored,
+            best,
+            p.have(sqrt(Q) == H.norm(V), size),
+            ref="(299b)",
+        )
+        split = split_form(n, x, a, eps)
+        p.have(split["split"].claim, split["split"], ref="(308a)")
+        p.have(split["trace"].claim, split["trace"], ref="(308b)")
+    return best
+
+
+@lemma("scaled-supremum", "A positive divisor comes out of the supremum of a bounded function")
+def scaled_supremum(S: Set, f: Function, n: Positive, c: Real) -> Claim:
+    return Claim(
+        given={"non-empty": nonempty(S), "bounded": forall(S, lambda x: f(x) <= c)},
+        holds=bounded_above(S, f / n) & (sup(S, f / n) == sup(S, f) / n),
+    )
+
+
+@scaled_supremum.derivation
+def _(p: Derivation, S: Term, f: Term, n: Term, c: Term) -> None:
+    bounded = p.have(bounded_above(S, f), sup_is_least(S, f, c))
+    upper = p.have((sup(S, f / n) <= sup(S, f) / n) & bounded_above(S, f / n), lift, bounded)
+    p.conclude(upper, p.have(sup(S, f) <= n * sup(S, f / n), lift, upper))
+
+
+def _audit_the_union(
+    p: Derivation, X: Term, n: Term, x: Term, A: Term, r: Term, eps: Term, one: Known
+) -> None:
+    D, forms, B = balls(X, A, r), bounded_forms(X, n, x, A, eps), diagonal_bound(A, n, x)
+    modulus, root = (
+        function(FUNCTION, lambda f: abs(correlation(n, x, eps, f))),
+        function(FUNCTION, lambda a: sqrt(form(a, n, x, eps))),
+    )
+    positive = p.have(
+        forms["positive"].claim & (largest_form(A, n, x, eps) >= 0),
+        forms["positive"],
+        forms["bound"],
+    )
+    roots = p.have(
+        forms["root"].claim, forms["root"], positive, positive_forms(p, X, n, x)(eps), ref="(306)"
+    )
+    nested = sup(A, lambda a: sup(space_of(X, a).ball(r), modulus))
+    with p.scope():
+        a = p.fix("a", A)
+        each = p.have(
+            sup(space_of(X, a).ball(r), modulus) == root(a) / (n / r),
+            one(a),
+            p.have(r / n == 1 / (n / r)),
+        )
+        below = p.have(root(a) <= sup(A, root), sup_is_above(A, root, a), roots)
+    out = p.have(
+        sup(A, root / (n / r)) == r / n * sup(A, root),
+        scaled_supremum(A, root, n / r, sup(A, root)),
+        below,
+        p.have((r / n == 1 / (n / r)) & (n / r > 0)),
+    )
+    last = p.have(
+        nested == r / n * sup(A, root),
+        p.have(nested == sup(A, root / (n / r)), lift, each),
+        out,
+        positive,
+        ref="(304c)",
+    )
+    p.have(
+        sup(D, modulus) == nested,
+        last,
+        best_in_the_union(X, n, x, A, eps, r)["modulus"],
+        ref="(304b)",
+    )
+
+    off, traced = (
+        function(FUNCTION, lambda a: abs(off_diagonal(a, n, x, eps))),
+        function(FUNCTION, lambda a: diagonal(a, n, x)),
+    )
+    top = largest_off_diagonal(A, n, x, eps)
+    with p.scope():
+        a = p.fix("a", A)
+        chaos = p.have(
+            abs(off_diagonal(a, n, x, eps) / n) <= top,
+            chaos_by_traces(X, n, x, A, eps)["supremum"],
+            sup_is_above(A, lambda a: abs(off_diagonal(a, n, x, eps) / n), a),
+        )
+        small = p.have(off(a) <= n * top, chaos)
+        split = p.have(
+            form(a, n, x, eps) == traced(a) + 2 * off_diagonal(a, n, x, eps),
+            split_form(n, x, a, eps),
+        )
+    offs = p.have((sup(A, off) <= n * top) & bounded_above(A, off), lift, small)
+    diagonals = p.have(
+        (sup(A, traced) <= n * B) & bounded_above(A, traced), lift, forms["diagonal"]
+    )
+    p.have(
+        largest_form(A, n, x, eps) <= 2 * sup(A, off) + sup(A, traced),
+        lift,
+        split,
+        offs,
+        diagonals,
+        ref="(309a)",
+    )
+    p.have(2 * sup(A, off) + sup(A, traced) <= 2 * sup(A, off) + n * B, diagonals, ref="(309b)")
+
+
+@union_of_balls.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    x: Term,
+    A: Term,
+    r: Term,
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    with p.scope():
+        eps = p.fix("eps", Signs)
+        _audit_the_symmetry(p, X, n, x, A, r, eps)
+        _audit_the_union(p, X, n, x, A, r, eps, _audit_one_support(p, X, n, x, A, r, eps))
+    general, positive = union_complexity(X, n, x, A, r), defined(p, X, n, x, A)
+    signs = p.have(general["signs"].claim, general["signs"])
+    steps = {
+        ref: p.have(general[ref].claim, general[ref], signs, positive, ref=ref)
+        for ref in list(union_complexity.goal.parts)[1:]
+    }
+
+    lower, bounded = design.supports, bounded_class(*design, n, x)
+    part = union_of_balls(*design, n, x, A, r)
+    union = p.have(part["(289)"].claim, balls, ref="(312)")
+    with p.scope():
+        a, i = p.fix("a", Support), p.fix("i", Index)
+        p.have(
+            (pullback(a)(x[i], x[i]) == brownian(a(x[i]), a(x[i])))
+            & (brownian(a(x[i]), a(x[i])) == abs(a(x[i]))),
+            ref="(313)",
+        )
+    special = union_complexity(X, n, x, lower, 1)
+    known = p.have(bounded["class"].claim & bounded["diagonal"].claim, bounded)
+    total = p.have(chaos_bound(lower, n, x) >= 0, special["signs"], known)
+    outer = p.have(
+        rademacher_complexity(design.dictionary, n, x)
+        <= 1 / sqrt(n) * sqrt(chaos_bound(lower, n, x)),
+        special["(311a)"],
+        special["(311b)"],
+        known,
+    )
+    p.conclude(
+        balls_are_symmetric(X, A, r),
+        steps["(286)"],
+        p.have(part["(287)"].claim, steps["(311a)"], steps["(311b)"]),
+        union,
+        p.have(part["(290)"].claim, known),
+        p.have(part["(291)"].claim, outer, known),
+        p.have(2 * brownian_chaos(lower, n, x) + envelope(lower, n, x) >= 0, total, known),
+        signs,
+        positive[0],
+    )
