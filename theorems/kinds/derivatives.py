@@ -38,7 +38,7 @@ def _is_derivative(g: Any, h: Any) -> Any:
     text="#(1) = #(0)′",
     latex="#(1) = #(0)'",
 )
-def has_derivative(g: RealFunction, h: RealFunction) -> Term:
+def has_weak_derivative(g: RealFunction, h: RealFunction) -> Term:
     return all_of(
         in_l2(line, h),
         norm(g) ** 2 == integral(line, h**2),
@@ -49,6 +49,9 @@ def has_derivative(g: RealFunction, h: RealFunction) -> Term:
 Derivative = Annotated[
     Term,
     Kind(
-        "the derivative of g", PROFILE, lambda h, g: has_derivative(g, h), lambda _, g: g.derivative
+        "the derivative of g",
+        PROFILE,
+        lambda h, g: has_weak_derivative(g, h),
+        lambda _, g: g.derivative,
     ),
 ]

@@ -5,7 +5,7 @@ from theorems.facts.topology import eventually, from_index, is_subsequence, sequ
 from theorems.facts.weak import INDICES, along, converges_weakly, of_functions
 from theorems.kinds.approximants import PROFILE_LIST
 from theorems.kinds.brownian import PROFILE, PROFILES, UnitProfile, norm
-from theorems.kinds.derivatives import Derivative, has_derivative, window
+from theorems.kinds.derivatives import Derivative, has_weak_derivative, window
 from theorems.kinds.interpolation import OnGrid
 from theorems.lemmas.brownian import profile_bounds
 from theorems.lemmas.l2 import l2_cauchy_schwarz, l2_square, signs
@@ -47,7 +47,7 @@ def audit(p: Derivation, A: Term, g: Term) -> None:
         energy = _one_profile(p, A, f, p.fix("df", Derivative, g=f))
     with p.scope():
         slopes = p.fix("dg", PROFILE_LIST)
-        p.assume(from_index(1, lambda n: has_derivative(g[n], slopes[n])))
+        p.assume(from_index(1, lambda n: has_weak_derivative(g[n], slopes[n])))
         mu = segment(-A, A)
         with p.scope():
             n = p.fix("n", Count)
@@ -86,14 +86,16 @@ def _schwarz(p: Derivation, h: Term, s: Term, t: Term, *by: Known) -> Known:
 
 def _one_profile(p: Derivation, A: Term, f: Term, h: Term) -> Known:
     total = integral(line, h**2)
-    member = p.have(in_l2(line, h), has_derivative)
-    formula = p.have(total == norm(f) ** 2, has_derivative, ref="(461a)")
+    member = p.have(in_l2(line, h), has_weak_derivative)
+    formula = p.have(total == norm(f) ** 2, has_weak_derivative, ref="(461a)")
     unit = p.have(norm(f) ** 2 <= 1, ref="(461b)")
     with p.scope():
         s, t = p.fix("s", OnGrid), p.fix("t", OnGrid)
         p.assume(s < t)
         mu, root = segment(s, t), sqrt(abs(t - s))
-        rise = p.have(f(t) - f(s) == integral(mu, h), has_derivative, witness(s, t), ref="(462)")
+        rise = p.have(
+            f(t) - f(s) == integral(mu, h), has_weak_derivative, witness(s, t), ref="(462)"
+        )
         part = p.have(restricted(h, s, t).claim, restricted(h, s, t), member)
         local = sqrt(integral(mu, h**2))
         size = p.have(l2_norm(mu, h) == local, part, signs(p, l2_norm(mu, h)))
@@ -162,8 +164,8 @@ def _increments(
         with p.scope():
             n = p.fix("n", Count)
             area = integral(segment(s, t), slopes[n])
-            known = p.have(has_derivative(g[n], slopes[n]), witness(n))
-            first = p.have(rise[n] == area, known, has_derivative, witness(s, t), ref="(472)")
+            known = p.have(has_weak_derivative(g[n], slopes[n]), witness(n))
+            first = p.have(rise[n] == area, known, has_weak_derivative, witness(s, t), ref="(472)")
             tested = through_a_window(slopes[n], -A, A, s, t)["inner"]
             second = p.have(area == inner[n], tested, bounded(n), ref="(474a)")
             close = p.have(within(interval(-A, A), g[n], G, 1 / n), witness(n))

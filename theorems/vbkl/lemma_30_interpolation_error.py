@@ -3,7 +3,7 @@
 from theorems.facts.l2 import in_l2, l2_inner, l2_norm
 from theorems.facts.rkhs import cauchy_schwarz, norm_squared, reproducing, sections
 from theorems.kinds.brownian import PROFILES, REALS, Profile, brownian, norm
-from theorems.kinds.derivatives import Derivative, has_derivative
+from theorems.kinds.derivatives import Derivative, has_weak_derivative
 from theorems.kinds.interpolation import OnGrid, cell, chord, interpolate, knot, uniform_error
 from theorems.lemmas.l2 import l2_cauchy_schwarz, signs
 from theorems.lemmas.windows import restricted, two_steps, two_windows
@@ -135,12 +135,15 @@ def _(p: Derivation, A: Term, m: Term, g: Term) -> None:
         )
         ends = p.have(between(a, s, b) & (b == a + h) & (h > 0), placed["cell"])
         whole = p.have(
-            in_l2(line, slope) & (norm(g) ** 2 == integral(line, slope**2)), has_derivative
+            in_l2(line, slope) & (norm(g) ** 2 == integral(line, slope**2)), has_weak_derivative
         )
         part = p.have(restricted(slope, a, b).claim, restricted(slope, a, b), whole)
         rises = [
             p.have(
-                g(y) - g(x) == integral(segment(x, y), slope), has_derivative, witness(x, y), ends
+                g(y) - g(x) == integral(segment(x, y), slope),
+                has_weak_derivative,
+                witness(x, y),
+                ends,
             )
             for x, y in ((a, s), (s, b))
         ]
