@@ -27,11 +27,12 @@ OTHER_SEEDS = range(5, 15)  # the experiments use 0 to 4
 
 
 def seconds(action: Callable[[], object], repeats: int) -> float:
+    """Processor time, which a busy machine disturbs less. Everything here uses one thread."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = time.process_time()
         action()
-        times.append(time.perf_counter() - start)
+        times.append(time.process_time() - start)
     return median(times)
 
 

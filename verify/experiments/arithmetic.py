@@ -47,7 +47,7 @@ def _medians() -> Iterator[Claim]:
 
 def _parameters() -> Iterator[Claim]:
     means, deviations = printed.PARAMETERS["VBKL"]
-    per_path = round(sum(means) / sum(map(mean, printed.PATHS)))
+    per_path = round(sum(means) / sum(mean(row) for row in printed.PATHS))
     vbkl = [[per_path * paths for paths in row] for row in printed.PATHS]
     for name, statistic, paper in [("means", mean, means), ("deviations", stdev, deviations)]:
         claim = f"VBKL's {name} are those of the path counts, at {per_path} parameters a path."

@@ -24,7 +24,7 @@ class Dual:
         return Dual(self.value + other, self.tangent)
 
     def __sub__(self, other: Any) -> Dual:
-        return self + other * -1
+        return self.__add__(other * -1)
 
     def __mul__(self, other: Any) -> Dual:
         if isinstance(other, Dual):

@@ -98,7 +98,7 @@ def _text_rows(content: bytes) -> list[list[str]]:
 
 
 def _workbook_rows(content: bytes) -> list[list[str]]:
-    from openpyxl import load_workbook
+    from openpyxl import load_workbook  # type: ignore[import-untyped]
 
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
@@ -140,7 +140,7 @@ def _numbers(rows: Sequence[Sequence[str]]) -> np.ndarray:
                 "with decimal commas, separate the cells by semicolons"
             )
         if len(row) < len(names):
-            raise BadTable(f"row {line} has fewer cells than the header")
+            raise BadTable(f"row {line} has fewer cells than the header; it starts {row[0][:40]!r}")
         table.append([_number(row[names.index(name)].strip(), line, name) for name in COLUMNS])
     if not table:
         raise BadTable("it has a header and no rows")

@@ -64,7 +64,7 @@ def dnvs(task: Task) -> Iterator[Fit]:
         yield Fit(model, sum(array.size for array in model.arrays))
 
 
-def _kernel_method(build: Callable[[float, float, Task], Any], task: Task) -> Iterator[Fit]:
+def _kernel_method(build: Callable[..., Any], task: Task) -> Iterator[Fit]:
     """Exact kernel fits are cubic in n, so on a large table only the first rows set the kernel."""
     X, y = (part[:KERNEL_SEARCH_ROWS] for part in task.train)
     stride = 2 if task.quick else 1
@@ -103,8 +103,9 @@ AS_PRINTED = [
     | {"sparsity": 0, "smoothness": 0, "n_fits": 1}
     for width, (cells, steps) in product((8, 16, 32), ((24, 1000), (12, 1000), (24, 250)))
 ]
-WITH_OUR_PENALTIES: list[dict[str, Any]] = [{}, {"cells": 48, "smoothness": 0.0005, "alpha": 1}]
-LADDERS: list[dict[str, Any]] = [{}, {"smoothness": 0.002, "alpha": 1}]
+THREE_FITS: dict[str, Any] = {"n_fits": 3}
+WITH_OUR_PENALTIES = [THREE_FITS, THREE_FITS | {"cells": 48, "smoothness": 0.0005, "alpha": 1}]
+LADDERS = [THREE_FITS, THREE_FITS | {"smoothness": 0.002, "alpha": 1}]
 
 METHODS: dict[str, Method] = {
     "VBKL": partial(_brownian, VBKLRegressor, AS_PRINTED),

@@ -7,16 +7,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
+from joblib import Parallel, cpu_count, delayed  # type: ignore[import-untyped]
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from verify.experiments.methods import METHODS, Rows, Task, select, squared_error
 from verify.experiments.teacher import random_inputs, random_teacher
 
 TEST_ROWS, VALIDATION_ROWS = 154, 114
 TEACHER_ATOMS, TEACHER_NOISE, TEACHER_HELD_OUT = 8, 0.1, (2000, 500)
-MOST_PROCESSES = 5
+MOST_PROCESSES = 4  # each may hold a kernel matrix of 5000 rows
 
 log = logging.getLogger(__name__)
 
@@ -77,16 +77,17 @@ def teacher_split(n: int, seed: int) -> Split:
 def learning_curves(
     split_for: Callable[[int, int], Split], sizes: Sequence[int], seeds: int, quick: bool
 ) -> Curves:
-    """Seeds run in parallel processes, except in the quick version."""
-    scores = []
-    with Parallel(n_jobs=1 if quick else min(cpu_count(), MOST_PROCESSES)) as parallel:
-        for n in sizes:
-            log.info("  n = %d", n)
-            jobs = (delayed(_scores)(split_for(n, seed), seed, quick) for seed in range(seeds))
-            scores.append(parallel(jobs))
-    errors, parameters = (
-        dict(zip(METHODS, part, strict=True)) for part in np.moveaxis(scores, (3, 2), (0, 1))
+    """The splits run in parallel processes, except in the quick version."""
+    parallel = Parallel(1 if quick else min(cpu_count(), MOST_PROCESSES), return_as="generator")
+    results = parallel(
+        delayed(_scores)(split_for(n, seed), seed, quick) for n in sizes for seed in range(seeds)
     )
+    scores = np.zeros((2, len(METHODS), len(sizes), seeds))
+    for index, result in enumerate(results):
+        row, seed = divmod(index, seeds)
+        scores[:, :, row, seed] = np.transpose(result)
+        log.info("  n = %d, seed %d", sizes[row], seed)
+    errors, parameters = (dict(zip(METHODS, part, strict=True)) for part in scores)
     return Curves(sizes, errors, parameters)
 
 

@@ -12,7 +12,7 @@ DIMENSION, DEPTH = 8, 3
 def unit_profile(knots: np.ndarray, values: np.ndarray) -> PiecewiseLinear:
     """The polyline through the values, shifted to vanish at 0 and scaled to energy 1."""
     shape = PiecewiseLinear(tuple(knots), tuple(values - np.interp(0, knots, values)))
-    return shape / shape.norm
+    return shape / float(shape.norm)
 
 
 def random_teacher(atoms: int, seed: int) -> AtomicMeasure:

@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
 from verify.ladders.atoms import AtomicMeasure
 from verify.ladders.learn.functions import (
@@ -39,7 +39,7 @@ class _BrownianRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         alpha: float = 0.5,
         sparsity: float = 6.0,
         smoothness: float = 0.015,
-        n_fits: int = 3,
+        n_fits: int = 2,
         max_iter: int = 800,
         learning_rate: float = 0.08,
         random_state: Any = None,

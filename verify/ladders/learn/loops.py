@@ -1,4 +1,4 @@
-"""The two compiled loops of training: many profiles applied to many rows, and the reverse pass.
+"""The compiled loops of training: many profiles on many rows, the reverse pass, and Adam.
 
 Row `p` of `values` holds profile `p` at equally spaced knots on [-half_width, half_width].
 Profiles are constant outside that interval.
@@ -9,6 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+MEAN_DECAY, SQUARE_DECAY = 0.9, 0.99
+
+
+@numba.njit(cache=True, nogil=True)
+def accumulate(increments: Array, factor: float) -> Array:
+    """Running sums along each row, shifted to vanish at the middle knot, and scaled."""
+    values = np.zeros((increments.shape[0], increments.shape[1] + 1))
+    for p in range(increments.shape[0]):
+        for cell in range(increments.shape[1]):
+            values[p, cell + 1] = values[p, cell] + increments[p, cell]
+        middle = values[p, increments.shape[1] // 2]
+        for knot in range(values.shape[1]):
+            values[p, knot] = (values[p, knot] - middle) * factor
+    return values
 
 
 @numba.njit(cache=True, fastmath=True, nogil=True)
@@ -46,3 +60,12 @@ def pull_back(values: Array, half_width: float, inputs: Array, gradient: Array) 
             in_nodes[right] += share
             gradient[p, i] *= (nodes[right] - nodes[left]) * per_unit * (position == unclipped)
     return in_values
+
+
+@numba.njit(cache=True, nogil=True, error_model="numpy")
+def adam_step(point: Array, gradient: Array, mean: Array, square: Array, stride: float) -> None:
+    """Update the point and its two running moments in place. All four are flat."""
+    for i in range(len(point)):
+        mean[i] += (1 - MEAN_DECAY) * (gradient[i] - mean[i])
+        square[i] += (1 - SQUARE_DECAY) * (gradient[i] * gradient[i] - square[i])
+        point[i] -= stride * mean[i] / (np.sqrt(square[i]) + 1e-10)

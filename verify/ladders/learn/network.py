@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.ladders.learn.loops import Array, apply_profiles, pull_back
+from verify.ladders.learn.loops import Array, accumulate, apply_profiles, pull_back
 
 ROWS_AT_ONCE = 2048
 
@@ -89,10 +89,7 @@ class Network:
 
     def values(self, layer: int) -> Array:
         """Each profile at the knots. The middle knot is 0, and every profile vanishes there."""
-        increments = self.parameters.increments[layer]
-        values = np.zeros((len(increments), self.cells + 1))
-        np.cumsum(increments, axis=1, out=values[:, 1:])
-        return (values - values[:, self.cells // 2, None]) * self._root_cell_width(layer)
+        return accumulate(self.parameters.increments[layer], self._root_cell_width(layer))
 
     def join(self, layer: int) -> Array | None:
         """The matrix that takes the outputs of the layer below to this layer's inputs, if any."""
@@ -114,11 +111,11 @@ class Network:
         gradient = self._zeros()
         gradient.weights[:] = outputs @ in_predictions
         gradient.intercept[:] = in_predictions.sum()
-        flow = np.outer(self.parameters.weights, in_predictions)
+        flow = self.parameters.weights[:, None] * in_predictions
         for layer, (below, inputs, values) in reversed(list(enumerate(tape))):
             in_values = pull_back(values, self.half_widths[layer], inputs, flow)
             in_values[:, self.cells // 2] -= in_values.sum(axis=1)
-            to_the_right = np.cumsum(in_values[:, :0:-1], axis=1)[:, ::-1]
+            to_the_right = in_values[:, :0:-1].cumsum(axis=1)[:, ::-1]
             gradient.increments[layer] = to_the_right * self._root_cell_width(layer)
             if (join := self.join(layer)) is not None:
                 self._split_join_gradient(layer, flow @ below.T, gradient)
@@ -129,7 +126,7 @@ class Network:
     def penalty_gradient(self, penalty: Penalty) -> tuple[float, Parameters]:
         """The penalty and a subgradient. Costs pass up through the sizes of the joins' entries."""
         own, layers = self.parameters, range(len(self.half_widths))
-        bends = np.diff(own.increments, axis=2)
+        bends = own.increments[..., 1:] - own.increments[..., :-1]
         stiffness = penalty.smoothness * self.cells**2
         cost = penalty.sparsity * (np.abs(own.directions).sum(axis=1) - 1)
         costs_below = []

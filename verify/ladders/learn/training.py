@@ -10,13 +10,12 @@ import math
 
 import numpy as np
 
-from verify.ladders.learn.loops import Array
+from verify.ladders.learn.loops import MEAN_DECAY, SQUARE_DECAY, Array, adam_step
 from verify.ladders.learn.network import ON_SPHERES, Network, Parameters, Penalty, unit
 
 SMALLEST_BATCH = 256
 STEPS_PER_EPOCH = 32  # once the table is large, which makes the work linear in its length
 WARM_UP = 0.03  # the share of the steps over which the rate and the penalty rise from zero
-MEAN_DECAY, SQUARE_DECAY = 0.9, 0.99
 
 
 def train(
@@ -25,7 +24,7 @@ def train(
     """Fit the network in place to standardised data."""
     random, rows = np.random.default_rng(seed), len(y)
     batch = max(SMALLEST_BATCH, rows // STEPS_PER_EPOCH)
-    means, squares = ([np.zeros_like(array) for array in network.parameters] for _ in range(2))
+    moments = [(np.zeros(array.size), np.zeros(array.size)) for array in network.parameters]
     for step in range(1, steps + 1):
         chosen = random.choice(rows, batch, replace=False) if batch < rows else slice(None)
         risk, in_risk = network.risk_gradient(X[chosen], y[chosen])
@@ -34,19 +33,15 @@ def train(
         price = warmth * 4 * risk**0.75 / rows
         stride = rate * warmth * (1 + math.cos(math.pi * step / (steps + 1))) / 2
         stride *= math.sqrt(1 - SQUARE_DECAY**step) / (1 - MEAN_DECAY**step)
-        for index, (name, array) in enumerate(
-            zip(Parameters._fields, network.parameters, strict=True)
-        ):
-            if not array.size:
+        for index, name in enumerate(Parameters._fields):
+            if not (array := network.parameters[index]).size:
                 continue
             # Dividing by the residual's size keeps Adam's memory relevant as the fit improves.
             gradient = (in_risk[index] + price * in_penalty[index]) / (math.sqrt(risk) + 1e-9)
             if name in ON_SPHERES:
                 gradient -= array * np.vecdot(array, gradient)[..., None]
-            means[index] += (1 - MEAN_DECAY) * (gradient - means[index])
-            squares[index] += (1 - SQUARE_DECAY) * (gradient**2 - squares[index])
             # A row of a join has many small entries, which full strides would scramble.
             damping = array.shape[-1] ** -0.5 if name in ("mixing", "root_masses") else 1.0
-            array -= damping * stride * means[index] / (np.sqrt(squares[index]) + 1e-10)
+            adam_step(array.ravel(), gradient.ravel(), *moments[index], damping * stride)
             if name in ON_SPHERES:
                 array[:] = unit(array)
