@@ -7,6 +7,12 @@ from theorems.facts.probability import FewDraws
 from theorems.kinds.approximants import reach
 from theorems.kinds.atoms import Depth, Directions
 from theorems.kinds.domain import Domain
+from theorems.kinds.two_stage import (
+    Setting,
+    some_choice,
+    two_errors,
+    zero_will_do,
+)
 from theorems.kinds.variation import (
     READING,
     InputLaw,
@@ -14,15 +20,7 @@ from theorems.kinds.variation import (
     atomic_bound,
     variation_complexity,
 )
-from theorems.vbkl.theorem_10_two_stage import (
-    Setting,
-    has_values,
-    obtain_choice,
-    some_choice,
-    two_errors,
-    two_stage,
-    zero_will_do,
-)
+from theorems.vbkl.theorem_10_two_stage import has_values, obtain_choice, two_stage
 from verify import Claim, Derivation, Term, implies, result, sqrt, witness
 
 

@@ -1,5 +1,7 @@
 """The printed proof of Lemma 28, which goes through weak derivatives."""
 
+from theorems.bkl.lemma_23_brownian_space import brownian_space
+from theorems.facts.calculus import primitive
 from theorems.facts.l2 import in_l2, l2_inner, l2_norm
 from theorems.facts.topology import eventually, from_index, is_subsequence, sequence_in, tends_to
 from theorems.facts.weak import INDICES, along, converges_weakly, of_functions
@@ -7,6 +9,7 @@ from theorems.kinds.approximants import PROFILE_LIST
 from theorems.kinds.brownian import PROFILE, PROFILES, UnitProfile, norm
 from theorems.kinds.derivatives import Derivative, has_weak_derivative, window
 from theorems.kinds.interpolation import OnGrid
+from theorems.kinds.primitives import has_derivative
 from theorems.lemmas.brownian import profile_bounds
 from theorems.lemmas.l2 import l2_cauchy_schwarz, l2_square, signs
 from theorems.lemmas.limits import late, one_limit, squeezed, within
@@ -25,7 +28,6 @@ from verify import (
     exists,
     floor,
     function,
-    if_else,
     implies,
     integrable,
     integral,
@@ -239,16 +241,17 @@ def _energy(p: Derivation, A: Term, slopes: Term, h: Term, bounded: Known) -> Kn
 def _extension(p: Derivation, A: Term, G: Term, h: Term, known: list[Known], rises: Known) -> None:
     mu, cut = segment(-A, A), h * window(-A, A)
 
-    def primitive(f: Term, t: Term) -> Term:
-        return if_else(t >= 0, integral(segment(0, t), f), -integral(segment(t, 0), f))
-
-    extended = function(REAL, lambda t: primitive(cut, t))
-    p.unencoded("(480)", "derivatives almost everywhere are not in the language")
+    extended = primitive(cut)
     with p.scope():
         t = p.fix("t", interval(0, A))
         area = integral(segment(0, t), h)
         right = [
-            p.have(extended(t) == area, equal_integrands(segment(0, t), cut, h), ref="(481a)"),
+            p.have(
+                extended(t) == area,
+                primitive,
+                equal_integrands(segment(0, t), cut, h),
+                ref="(481a)",
+            ),
             p.have(area == G(t) - G(0), rises(0, t), ref="(481b)"),
             p.have(G(t) - G(0) == G(t), known, ref="(481c)"),
         ]
@@ -256,23 +259,27 @@ def _extension(p: Derivation, A: Term, G: Term, h: Term, known: list[Known], ris
         t = p.fix("t", interval(-A, 0))
         area, same = integral(segment(t, 0), h), equal_integrands(segment(t, 0), cut, h)
         left = [
-            p.have(extended(t) == -area, same, rises(0, 0), ref="(482a, b)"),
+            p.have(extended(t) == -area, primitive, same, rises(0, 0), ref="(482a, b)"),
             p.have(-area == -(G(0) - G(t)), rises(t, 0), ref="(482c)"),
             p.have(-(G(0) - G(t)) == G(t), known, ref="(482d)"),
         ]
     with p.scope():
         t = p.fix("t", OnGrid)
         p.have(extended(t) == G(t), [step(t) for step in (*right, *left)], ref="(483)")
-    why = "the Brownian space is known by its kernel here, and not by derivatives"
-    p.admit(norm(extended) ** 2 == integral(line, cut**2), why, ref="(484a, b)")
-    p.have(
-        integral(line, cut**2) == integral(mu, h**2),
-        [
-            segment_in_the_line(h**2, -A, A),
-            equal_integrands(line, cut**2, on_the_line(h**2, -A, A)),
-            in_l2,
-        ],
+    summable = p.have(
+        integrable(line, cut),
+        [through_a_window(h, -A, A, -A, A)["inner"], segment_in_the_line(h, -A, A)],
+        equal_integrands(line, cut, on_the_line(h, -A, A)),
+    )
+    energy = p.have(
+        integrable(line, cut**2) & (integral(line, cut**2) == integral(mu, h**2)),
+        [segment_in_the_line(h**2, -A, A), in_l2],
+        equal_integrands(line, cut**2, on_the_line(h**2, -A, A)),
         ref="(484c)",
     )
-    p.have(integral(mu, h**2) <= 1, known, ref="(484d)")
-    p.admit(PROFILES.ball(1)(extended), why, ref="(485)")
+    member = p.have(in_l2(line, cut), in_l2, summable, energy)
+    derivative = p.have(has_derivative(extended, cut), has_derivative, member, ref="(480)")
+    characterised = [brownian_space(extended, cut)["norm"], derivative]
+    formula = p.have(norm(extended) ** 2 == integral(line, cut**2), characterised, ref="(484a, b)")
+    small = p.have(integral(mu, h**2) <= 1, known, ref="(484d)")
+    p.have(PROFILES.ball(1)(extended), characterised, formula, energy, small, ref="(485)")

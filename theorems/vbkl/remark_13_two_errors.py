@@ -5,16 +5,14 @@ from theorems.facts.probability import FewDraws
 from theorems.kinds.approximants import OuterProfiles, OuterSigns, Supports
 from theorems.kinds.atoms import Depth, Directions
 from theorems.kinds.domain import Domain
-from theorems.kinds.variation import READING, InputLaw, Variation, variation_complexity
-from theorems.vbkl.theorem_10_two_stage import (
+from theorems.kinds.two_stage import (
     Choice,
-    has_values,
-    obtain_choice,
     second_stage,
     some_choice,
     two_errors,
-    two_stage,
 )
+from theorems.kinds.variation import READING, InputLaw, Variation, variation_complexity
+from theorems.vbkl.theorem_10_two_stage import has_values, obtain_choice, two_stage
 from verify import Claim, Count, Derivation, Term, implies, result, witness
 
 

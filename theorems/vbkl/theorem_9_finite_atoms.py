@@ -22,6 +22,7 @@ from theorems.kinds.approximants import (
 from theorems.kinds.atoms import Depth, Directions, atoms
 from theorems.kinds.domain import Domain
 from theorems.kinds.sequences import AtomSequence, compact_dictionary, l2_class, l2_complexity
+from theorems.kinds.two_stage import Setting, sampling_bound
 from theorems.kinds.variation import (
     READING,
     ZERO,
@@ -59,14 +60,6 @@ from verify import (
     result,
     witness,
 )
-
-Setting = tuple[Term, Term, Term, Term]
-
-
-def sampling_bound(setting: Setting, F: Term, m: Term) -> Term:
-    """The right side of (60)."""
-    R = atomic_bound(setting[1], setting[3])
-    return R * variation_complexity(*setting, F) * m ** Fraction(-1, 2)
 
 
 def approximates(setting: Setting, F: Term, m: Term, G: Term) -> Term:

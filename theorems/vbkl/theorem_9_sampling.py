@@ -15,6 +15,7 @@ from theorems.facts.signed import barycentre, combine, independent_draws, is_l2_
 from theorems.kinds.approximants import ATOMS, AtomLaw, OneSign
 from theorems.kinds.atoms import Atom, atoms
 from theorems.kinds.domain import Point
+from theorems.kinds.two_stage import Setting
 from theorems.kinds.variation import SignedMeasure, atomic_bound, exponent, radius
 from theorems.lemmas.hull import combined_measure
 from theorems.lemmas.l2 import l2_expansion, l2_linear, l2_product, l2_square
@@ -85,7 +86,7 @@ class Sampling:
         return self.E(lambda Z: l2_norm(self.nu, self.error(Z)) ** 2)
 
 
-def audit(p: Derivation, setting: tuple[Term, Term, Term, Term], real: Known) -> Known:
+def audit(p: Derivation, setting: Setting, real: Known) -> Known:
     """Returns (150), for all P, ρ and n."""
     _normalisation(p, setting, real)
     with p.scope():
@@ -101,7 +102,7 @@ def audit(p: Derivation, setting: tuple[Term, Term, Term, Term], real: Known) ->
         return _variance(p, setting, s, drawn, centred, difference, real)
 
 
-def _normalisation(p: Derivation, setting: tuple[Term, Term, Term, Term], real: Known) -> None:
+def _normalisation(p: Derivation, setting: Setting, real: Known) -> None:
     nu, R = setting[1], atomic_bound(setting[1], setting[3])
     p.unencoded("(138)", "the polar decomposition is built into how a signed measure is carried")
     with p.scope():
@@ -125,9 +126,7 @@ def _normalisation(p: Derivation, setting: tuple[Term, Term, Term, Term], real: 
         p.have(size <= R, short, real, ref="(142c)")
 
 
-def _means(
-    p: Derivation, setting: tuple[Term, Term, Term, Term], s: Sampling
-) -> tuple[Known, Known]:
+def _means(p: Derivation, setting: Setting, s: Sampling) -> tuple[Known, Known]:
     P, rho, n = s.P, s.rho, s.n
     with p.scope():
         x = p.fix("x", Point)
@@ -173,7 +172,7 @@ def _has_mean(p: Derivation, s: Sampling, f: Term, value: Operand, *by: Any, **r
 
 def _variance(
     p: Derivation,
-    setting: tuple[Term, Term, Term, Term],
+    setting: Setting,
     s: Sampling,
     drawn: Known,
     centred: Known,
