@@ -41,6 +41,7 @@ from verify import (
     span,
     storable,
     such_that,
+    using,
 )
 
 LADDER = arrow(INT, measure_on(FUNCTION))
@@ -198,3 +199,7 @@ Realisation = Annotated[Term, Kind("the ladder that f was built on", LADDER, bui
 FirstLayer = Annotated[
     Term, Kind("any sequence of measures", LADDER, build=lambda _: Levels(ladders.Ladder()))
 ]
+# A second function g, of depth M; and a ladder one layer deeper, to try as a probe.
+OtherInSpace = Annotated[InSpace, using(L="M")]
+OtherRealisation = Annotated[Realisation, using(f="g")]
+Deeper = Annotated[Ladder, using(L=lambda L: L + 1)]

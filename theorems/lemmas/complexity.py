@@ -1,5 +1,9 @@
 """The complexity is the infimum of the norms in the top layers that hold a function."""
 
+from typing import Annotated
+
+from theorems.facts.euclid import FUNCTION
+from theorems.facts.rkhs import same_function
 from theorems.kinds.atoms import Depth
 from theorems.kinds.domain import LadderDomain
 from theorems.kinds.ladders import (
@@ -15,16 +19,21 @@ from theorems.kinds.ladders import (
 from verify import (
     Claim,
     Derivation,
+    Kind,
     Real,
     Term,
     between,
     exists,
+    forall,
+    inf,
     inf_is_below,
     inf_is_greatest,
     lemma,
     nonempty,
     witness,
 )
+
+LikeF = Annotated[Term, Kind("a real function of points", FUNCTION, build=lambda _, f: f)]
 
 
 @lemma("complexity-below-norm", "A function of a top layer has at most its norm as complexity")
@@ -56,3 +65,28 @@ def nearly_attained(X: LadderDomain, L: Depth, f: InSpace, c: Real, *, mu: Reali
 def _(p: Derivation, X: Term, L: Term, f: Term, c: Term) -> None:
     S, norm = realisations(X, L, f), lambda nu: layer(X, nu, L).norm(f)
     p.conclude(inf_is_greatest(S, norm, c), bkl_space, complexity, nonempty)
+
+
+@lemma("complexity-on-the-domain", "Only the values on X decide membership and complexity")
+def only_the_domain_counts(
+    X: LadderDomain, L: Depth, f: InSpace, g: LikeF, *, mu: Realisation
+) -> Claim:
+    return Claim(
+        given={"agree": forall(X, lambda x: f(x) == g(x))},
+        holds=bkl_space(X, L)(g) & (complexity(X, L, g) <= complexity(X, L, f)),
+    )
+
+
+@only_the_domain_counts.derivation
+def _(p: Derivation, X: Term, L: Term, f: Term, g: Term) -> None:
+    S, norm = realisations(X, L, f), lambda nu: layer(X, nu, L).norm(f)
+    with p.scope():
+        nu = p.fix("ν", S)
+        reasons = same_function(X, layer(X, nu, L).k, f, g), below_the_norm(X, L, nu, g)
+        each = p.have(bkl_space(X, L)(g) & (complexity(X, L, g) <= norm(nu)), reasons, realisations)
+    inhabited = p.have(nonempty(S), nonempty, bkl_space)
+    member = p.have(bkl_space(X, L)(g), inhabited, nonempty, each)
+    greatest = inf_is_greatest(S, norm, complexity(X, L, g))
+    p.conclude(
+        member, greatest, each, inhabited, p.have(complexity(X, L, f) == inf(S, norm), complexity)
+    )

@@ -1,0 +1,292 @@
+"""Lemma 20: a segment in the domain is said to give the trace that Theorem 3.3 asks for."""
+
+from theorems.facts.euclid import (
+    POINT,
+    AnyPoint,
+    basis,
+    compact,
+    dot,
+    length,
+    length_of_a_multiple,
+    length_squared,
+    of_a_multiple,
+    origin,
+    orthonormal_basis,
+)
+from theorems.facts.segments import between_points, line_segment, segment_is_compact
+from theorems.kinds.separation import (
+    PATH,
+    End,
+    SegmentDomain,
+    Share,
+    Start,
+    has_a_segment,
+    has_a_trace,
+    holds_segment,
+    is_a_trace,
+    is_lipschitz,
+    rises,
+    trace_condition,
+)
+from theorems.lemmas.separation import TRACE, unpack
+from verify import (
+    FALSE,
+    Claim,
+    Derivation,
+    Known,
+    Real,
+    Severity,
+    Term,
+    exists,
+    forall,
+    implies,
+    interval,
+    lemma,
+    number,
+    result,
+    witness,
+)
+
+NEAR, FAR = basis(1), 2 * basis(1)
+OFF_THE_ORIGIN = line_segment(NEAR, FAR)
+READING = "The function u₁ of the first layer is ⟨ω, ·⟩ for some vector ω, as in Definition 1."
+CREDIT = "Steps 5 and 6 of the authors' proof establish the condition on increments."
+
+
+def slope(v: Term, w: Term) -> Term:
+    """The vector whose linear function rises by 1 from v to w."""
+    return (1 / length(w - v) ** 2) * (w - v)
+
+
+@lemma("segment-path", "A segment is a Lipschitz path, along which a linear function rises by t")
+def along_a_segment(v: AnyPoint, w: AnyPoint, s: Real, t: Real) -> Claim:
+    gamma, omega = between_points(v, w), slope(v, w)
+    return Claim(
+        holds={
+            "start": gamma(0) == v,
+            "speed": length(gamma(t) - gamma(s)) == abs(t - s) * length(w - v),
+            "rise": implies(v != w, dot(omega, gamma(t)) - dot(omega, v) == t),
+        }
+    )
+
+
+def same_point(p: Derivation, x: Term, y: Term, ref: str | None = None) -> Known:
+    """Two points are equal when their difference is orthogonal to everything."""
+    with p.scope():
+        z = p.fix("z", AnyPoint)
+        orthogonal = p.have(dot(x - y, z) == 0)
+    return p.have(x == y, null_vector(x, y), orthogonal, ref=ref)
+
+
+@lemma("null-vector", "Points whose difference is orthogonal to every vector are equal")
+def null_vector(x: AnyPoint, y: AnyPoint) -> Claim:
+    return Claim(holds=implies(forall(POINT, lambda z: dot(x - y, z) == 0), x == y))
+
+
+@null_vector.derivation
+def _(p: Derivation, x: Term, y: Term) -> None:
+    p.conclude(length_squared(x - y), witness(x - y))
+
+
+@along_a_segment.derivation
+def _(p: Derivation, v: Term, w: Term, s: Term, t: Term) -> None:
+    gamma = between_points(v, w)
+    difference = same_point(p, gamma(t) - gamma(s), (t - s) * (w - v))
+    speed = p.have(
+        length(gamma(t) - gamma(s)) == abs(t - s) * length(w - v),
+        difference,
+        length_of_a_multiple(t - s, w - v),
+    )
+    with p.scope():
+        d, c = p.fix("d", AnyPoint), p.fix("c", Real)
+        linear_rise = p.have(dot(c * d, gamma(t)) - dot(c * d, v) == t * (c * dot(d, w - v)))
+    with p.scope():
+        p.assume(v != w)
+        c = 1 / length(w - v) ** 2
+        unit = p.have(c * dot(w - v, w - v) == 1, length_squared(w - v))
+        rise = p.have(
+            dot(slope(v, w), gamma(t)) - dot(slope(v, w), v) == t, linear_rise(w - v, c), unit
+        )
+    p.conclude(same_point(p, gamma(0), v), speed, rise)
+
+
+@lemma("no-trace-off-the-origin", "The segment from e₁ to 2e₁ carries no trace from a zero of u₁")
+def no_trace() -> Claim:
+    X = OFF_THE_ORIGIN
+    return Claim(
+        holds={
+            "a segment": compact(X) & (NEAR != FAR) & holds_segment(X, NEAR, FAR),
+            "no trace": ~trace_condition(X),
+        }
+    )
+
+
+@no_trace.derivation
+def _(p: Derivation) -> None:
+    X, path = OFF_THE_ORIGIN, between_points(NEAR, FAR)
+    distinct = p.have(NEAR != FAR, orthonormal_basis(1, 1), of_a_multiple(2, NEAR, NEAR))
+    with p.scope():
+        t = p.fix("t", interval(0, 1))
+        on_it = p.have(X(path(t)), line_segment, witness(t))
+    with p.scope():
+        omega, x = p.fix("omega", AnyPoint), p.fix("x", X)
+        with p.scope():
+            t = p.fix("t", interval(0, 1))
+            value = p.have(dot(omega, path(t)) == (1 + t) * dot(omega, NEAR))
+            p.assume(x == path(t))
+            at_t = p.have((dot(omega, x) == 0) == (dot(omega, NEAR) == 0), value)
+        t, place = p.obtain(
+            "t", p.have(exists(interval(0, 1), lambda t: x == path(t)), line_segment)
+        )
+        all_or_none = p.have((dot(omega, x) == 0) == (dot(omega, NEAR) == 0), at_t(t), place)
+    with p.scope():
+        x0, omega = p.fix("x0", X), p.fix("omega", AnyPoint)
+        p.assume(dot(omega, x0) == 0)
+        with p.scope():
+            gamma, numbers = p.fix("γ", PATH), [p.fix(name, Real) for name in TRACE[1:]]
+            p.assume(is_a_trace(X, omega, x0, gamma, *numbers))
+            last = gamma(numbers[0])
+            risen = p.have(X(last) & (dot(omega, last) > 0), witness(numbers[0]))
+            absurd = p.have(FALSE, risen, all_or_none(omega, x0), all_or_none(omega, last))
+        p.assume(rises(X, omega, x0))
+        data, trace = unpack(p, TRACE, p.have(has_a_trace(X, omega, x0), rises))
+        never = p.have(FALSE, absurd(*data), trace)
+    held = p.have(holds_segment(X, NEAR, FAR), holds_segment, on_it)
+    p.conclude(segment_is_compact(NEAR, FAR), distinct, held, never)
+
+
+def on_one_to_two(p: Derivation, claim: Known) -> None:
+    """On the segment from 1 to 2, a linear function that vanishes somewhere is 0."""
+    p.conclude(claim(OFF_THE_ORIGIN, NEAR, FAR), no_trace)
+
+
+@result(
+    "bkl.lemma-20",
+    "A segment in the domain gives the trace condition of Theorem 3.3",
+    reading=READING,
+)
+def segment_gives_a_trace(X: SegmentDomain, v: Start, w: End) -> Claim:
+    return Claim(given=has_a_segment(X, v, w), holds=trace_condition(X))
+
+
+segment_gives_a_trace.refutation(on_one_to_two)
+segment_gives_a_trace.finding(
+    Severity.AMENDED,
+    "On X = [1, 2] a linear function that vanishes at one point is 0, so no u₁ meets the condition. "
+    "The proof gives an affine function that does, and a linear one with the same increments. "
+    "Increments are enough for Theorem 3.3, once each profile is recentred.",
+    repair="bkl.lemma-20.repaired",
+    credit=CREDIT,
+)
+
+
+@segment_gives_a_trace.derivation
+def _(p: Derivation, X: Term, v: Term, w: Term) -> None:
+    gamma, step, omega = between_points(v, w), w - v, slope(v, w)
+    s, t = p.fix("s", Share), p.fix("t", Share)
+    facts, square = along_a_segment(v, w, s, t), length(step) ** 2
+    same_point(p, gamma(t), v - t * v + t * w, "Step 1, the path (a, b)")
+    form = same_point(p, gamma(t), v + t * step, "Step 1, the path (c)")
+    p.have(X(gamma(t)), holds_segment, witness(t), ref="Step 1, inside X")
+    p.have(gamma(0) == v, facts["start"], ref="Step 1, the start (a-c)")
+
+    same_point(
+        p, gamma(t) - gamma(s), (v + t * step) - (v + s * step), "Step 2, the difference (a)"
+    )
+    moved = same_point(p, gamma(t) - gamma(s), (t - s) * step, "Step 2, the difference (b)")
+    gap = length(gamma(t) - gamma(s))
+    p.have(gap == length((t - s) * step), moved, ref="Step 2, its length (a)")
+    p.have(length((t - s) * step) == abs(t - s) * length(step), ref="Step 2, its length (b)")
+    p.have(gap <= length(step) * abs(t - s), facts["speed"], ref="Step 2, Lipschitz")
+
+    positive = p.have(square > 0, ref="Step 3, a positive length")
+    with p.scope():
+        z = p.fix("z", AnyPoint)
+        zero = p.have((dot(v - v, z) == dot(origin, z)) & (dot(origin, z) == 0))
+        shifted = p.have(dot(gamma(t) - v, z) == dot(v + t * step - v, z), form)
+        cancelled = p.have(dot(v + t * step - v, z) == dot(t * step, z))
+        linear_part = p.have(dot(t * step, z) == t * dot(step, z))
+        increment = p.have(dot(gamma(t), z) - dot(v, z) == dot(gamma(t) - v, z))
+    value = dot(gamma(t) - v, omega)
+    p.have(
+        (dot(v - v, omega) == dot(origin, omega)) & (dot(origin, omega) == 0),
+        zero(omega),
+        positive,
+        ref="Step 3, at x₀ (a-d)",
+    )
+    chain = [
+        p.have(
+            value == dot(v + t * step - v, omega), shifted(omega), positive, ref="Step 4 (a, b)"
+        ),
+        p.have(
+            value == dot(t * step, omega),
+            shifted(omega),
+            cancelled(omega),
+            positive,
+            ref="Step 4 (c)",
+        ),
+        p.have(
+            dot(t * step, omega) == t * dot(step, omega),
+            linear_part(omega),
+            positive,
+            ref="Step 4 (d)",
+        ),
+        p.have(t * dot(step, omega) == t * (dot(step, step) / square), positive, ref="Step 4 (e)"),
+        p.have(
+            t * (dot(step, step) / square) == t, length_squared(step), positive, ref="Step 4 (f, g)"
+        ),
+    ]
+    rise = dot(gamma(t), omega) - dot(v, omega)
+    first = p.have(rise == value, increment(omega), positive, ref="Step 6 (a-c)")
+    p.have(rise == t, first, chain, ref="Step 6 (d)")
+
+
+@result(
+    "bkl.lemma-20.repaired",
+    "A segment in the domain gives a path along which the increments of a linear function grow",
+    reading=READING,
+)
+def segment_gives_increments(X: SegmentDomain, v: Start, w: End, *, t: Share) -> Claim:
+    gamma, omega = between_points(v, w), slope(v, w)
+    return Claim(
+        given=has_a_segment(X, v, w),
+        holds={
+            "the condition": X(v) & rises(X, omega, v),
+            "the rise": forall(interval(0, 1), lambda s: dot(omega, gamma(s)) - dot(omega, v) == s),
+            "the speed": forall(
+                interval(0, 1), lambda s: length(gamma(s) - v) <= length(w - v) * s
+            ),
+        },
+    )
+
+
+@segment_gives_increments.derivation
+def _(p: Derivation, X: Term, v: Term, w: Term) -> None:
+    gamma, omega, K = between_points(v, w), slope(v, w), length(w - v)
+    start = p.have(gamma(0) == v, along_a_segment(v, w, 0, 0)["start"])
+    with p.scope():
+        t = p.fix("t", interval(0, 1))
+        inside = p.have(X(gamma(t)), holds_segment, witness(t))
+        rise = p.have(
+            dot(omega, gamma(t)) - dot(omega, v) == t, along_a_segment(v, w, 0, t)["rise"]
+        )
+        speed = p.have(length(gamma(t) - v) <= K * t, along_a_segment(v, w, 0, t)["speed"], start)
+        s = p.fix("s", interval(0, 1))
+        lipschitz = p.have(
+            length(gamma(t) - gamma(s)) <= K * abs(t - s), along_a_segment(v, w, s, t)["speed"]
+        )
+    one = number(1)
+    trace = p.have(
+        is_a_trace(X, omega, v, gamma, one, one, one, K),
+        start,
+        inside,
+        rise,
+        p.have(is_lipschitz(gamma, one, K), lipschitz),
+    )
+    some = p.have(has_a_trace(X, omega, v), trace, witness(gamma, 1, 1, 1, K))
+    p.conclude(
+        p.have(X(v) & rises(X, omega, v), rises, some, inside(t=0), start),
+        rise,
+        speed,
+        p.have(K**2 > 0),
+    )

@@ -1,0 +1,186 @@
+"""Lemma 22: over the unit ball of profiles, a correlation peaks at a combination of sections."""
+
+from theorems.facts.rkhs import (
+    cauchy_schwarz,
+    finite_sums,
+    norm_squared,
+    quadratic,
+    reproducing,
+    sections,
+)
+from theorems.kinds.brownian import PROFILE, PROFILES, REALS, Profile, brownian, norm, pullback
+from theorems.kinds.domain import AnyFunction, Domain, Sample
+from theorems.kinds.sections import BestProfile, section_combination
+from theorems.lemmas.brownian import brownian_is_a_kernel
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Count,
+    Derivation,
+    Index,
+    Sum,
+    Term,
+    Vector,
+    forall,
+    function,
+    implies,
+    lemma,
+    lift,
+    nonempty,
+    result,
+    sqrt,
+    summation,
+    sup,
+    sup_is_above,
+    sup_is_least,
+    witness,
+)
+
+
+@lemma("section-combination", "A combination of sections represents the same combination of values")
+def represents_values(n: Count, z: Vector, eps: Vector, g: Profile) -> Claim:
+    s = section_combination(n, z, eps)
+    return Claim(
+        holds=PROFILES(s) & (PROFILES.inner(g, s) == Sum(lambda i: eps[i] * g(z[i]), 1, n))
+    )
+
+
+@represents_values.derivation
+def _(p: Derivation, n: Term, z: Term, eps: Term, g: Term) -> None:
+    s, terms = section_combination(n, z, eps), function(INT, lambda i: eps[i] * brownian(z[i]))
+    with p.scope():
+        i = p.fix("i", Index)
+        reasons = reproducing(REALS, brownian, z[i], g), brownian_is_a_kernel
+        each = p.have(
+            PROFILES(terms(i)) & (PROFILES.inner(g, terms(i)) == eps[i] * g(z[i])), reasons
+        )
+    termwise = Sum(lambda i: PROFILES.inner(g, terms(i)), 1, n)
+    summed = p.have(
+        PROFILES(s) & (PROFILES.inner(g, s) == termwise),
+        [finite_sums(REALS, brownian, summation(1, n), terms, g), each, section_combination],
+    )
+    p.conclude(summed, p.have(termwise == Sum(lambda i: eps[i] * g(z[i]), 1, n), lift, each))
+
+
+@result(
+    "bkl.lemma-22",
+    "The best unit profile for given noise is the normalised combination of sections",
+    reading="The noise ε is any real vector, as every outcome of the Gaussian vector is.",
+)
+def best_profile(
+    X: Domain, n: Count, x: Sample, u: AnyFunction, eps: Vector, *, best: BestProfile
+) -> Claim:
+    form = quadratic(pullback(u), n, x, eps)
+    s = section_combination(n, function(INT, lambda i: u(x[i])), eps)
+
+    def correlation(g: Term) -> Term:
+        return Sum(lambda i: eps[i] * g(u(x[i])), 1, n) / n
+
+    star, peak = (1 / norm(s)) * s, sqrt(form) / n
+    return Claim(
+        holds={
+            "(90)": sup(PROFILES.ball(1), correlation) == peak,
+            "a bound": forall(PROFILES.ball(1), lambda g: correlation(g) <= peak),
+            "attained": implies(form > 0, PROFILES.ball(1)(star) & (correlation(star) == peak)),
+        }
+    )
+
+
+@best_profile.derivation
+def _(p: Derivation, n: Term, x: Term, u: Term, eps: Term) -> None:
+    z, ball, inner = function(INT, lambda i: u(x[i])), PROFILES.ball(1), PROFILES.inner
+    s, form = section_combination(n, z, eps), quadratic(pullback(u), n, x, eps)
+    correlation = function(PROFILE, lambda g: Sum(lambda i: eps[i] * g(z[i]), 1, n) / n)
+    zero = function(REAL, lambda _: 0)
+    member = p.have(
+        PROFILES(s) & ball(zero), represents_values(n, z, eps, zero), brownian_is_a_kernel
+    )
+    with p.scope():
+        g = p.fix("g", Profile)
+        mean = (1 / n) * s
+        paired = p.have(
+            correlation(g) == inner(g, mean),
+            represents_values(n, z, eps, g),
+            member,
+            ref="pairing (a)",
+        )
+        bound = p.have(
+            inner(g, mean) <= norm(g) * norm(mean),
+            cauchy_schwarz(REALS, brownian, g, mean),
+            member,
+            ref="pairing (b)",
+        )
+        p.assume(norm(g) <= 1)
+        below = p.have(correlation(g) <= norm(s) / n, paired, bound, member)
+    with p.scope():
+        p.assume(norm(s) > 0)
+        star = (1 / norm(s)) * s
+        unit = p.have(ball(star), member)
+        value = p.have(inner(star, s) == norm(s), norm_squared(REALS, brownian, s), member)
+        attained = p.have(
+            ball(star) & (correlation(star) == norm(s) / n),
+            [represents_values(n, z, eps, star), unit, value],
+            ref="attained",
+        )
+    flat = p.have(
+        correlation(zero) == 0, p.have(Sum(lambda i: eps[i] * zero(z[i]), 1, n) == 0, lift)
+    )
+    extremes = [
+        sup_is_least(ball, correlation, norm(s) / n),
+        *(sup_is_above(ball, correlation, g) for g in (star, zero)),
+    ]
+    inhabited = p.have(nonempty(ball), nonempty, witness(zero), member)
+    peak = p.have(
+        sup(ball, correlation) == norm(s) / n,
+        extremes,
+        below,
+        attained,
+        flat,
+        member,
+        inhabited,
+        ref="the supremum",
+    )
+
+    sections_paired = Sum(
+        lambda i: Sum(lambda j: eps[i] * eps[j] * inner(brownian(z[i]), brownian(z[j])), 1, n), 1, n
+    )
+    with p.scope():
+        i, j = p.fix("i", Index), p.fix("j", Index)
+        both = reproducing(REALS, brownian, z[i], brownian(z[j])), sections(REALS, brownian, z[j])
+        entry = p.have(
+            inner(brownian(z[i]), brownian(z[j])) == brownian(z[i], z[j]),
+            both,
+            brownian_is_a_kernel,
+        )
+    with p.scope():
+        i = p.fix("i", Index)
+        spelled = p.have(
+            s(z[i]) == Sum(lambda j: eps[j] * brownian(z[j], z[i]), 1, n), section_combination
+        )
+        row = Sum(lambda j: eps[i] * eps[j] * brownian(z[i], z[j]), 1, n)
+        factored = p.have(row == eps[i] * Sum(lambda j: eps[j] * brownian(z[j], z[i]), 1, n), lift)
+        one_row = p.have(eps[i] * s(z[i]) == row, spelled, factored)
+    gram = quadratic(brownian, n, z, eps)
+    rows = p.have(Sum(lambda i: eps[i] * s(z[i]), 1, n) == gram, lift, one_row)
+    reproduced = p.have(sections_paired == gram, lift, entry, ref="the norm (c)")
+    chain = [
+        p.have(
+            norm(s) ** 2 == inner(s, s),
+            norm_squared(REALS, brownian, s),
+            member,
+            ref="the norm (a)",
+        ),
+        p.have(
+            inner(s, s) == sections_paired,
+            represents_values(n, z, eps, s),
+            member,
+            rows,
+            reproduced,
+            ref="the norm (b)",
+        ),
+        reproduced,
+        p.have(gram == form, lift, ref="the norm (d)"),
+    ]
+    root = p.have((form >= 0) & (sqrt(form) == norm(s)) & ((form > 0) == (norm(s) > 0)), chain)
+    p.conclude(peak, root, below, attained)

@@ -1,0 +1,279 @@
+"""Lemma 23: the space of the Brownian kernel is the Cameron-Martin space."""
+
+from theorems.facts.calculus import (
+    members_are_pairings,
+    pairings_are_members,
+    primitive,
+    same_primitive,
+)
+from theorems.facts.l2 import in_l2, l2_inner, l2_norm, same_in_l2
+from theorems.facts.rkhs import reproducing
+from theorems.kinds.brownian import PROFILE, PROFILES, REALS, brownian, norm
+from theorems.kinds.primitives import Curve, Derivative, feature, has_derivative, inside
+from theorems.lemmas.l2 import (
+    l2_alike,
+    l2_cauchy_schwarz,
+    l2_expansion,
+    l2_linear,
+    l2_product,
+    l2_square,
+)
+from verify import (
+    REAL,
+    Claim,
+    Derivation,
+    Known,
+    Max,
+    Min,
+    Real,
+    Term,
+    exists,
+    forall,
+    function,
+    if_else,
+    implies,
+    indicator,
+    integrable,
+    integral,
+    lemma,
+    lift,
+    line,
+    result,
+    segment,
+    segment_in_the_line,
+    space,
+    sqrt,
+)
+
+FEATURES = function(REAL, feature)
+
+
+def pairing(f: Term, g: Term) -> Term:
+    return l2_inner(line, f, g)
+
+
+@lemma("brownian-features", "The Brownian kernel is the inner product of signed indicators")
+def brownian_features(x: Real, y: Real) -> Claim:
+    return Claim(
+        holds=in_l2(line, feature(x)) & (brownian(x, y) == pairing(feature(x), feature(y)))
+    )
+
+
+@brownian_features.derivation
+def _(p: Derivation, x: Term, y: Term) -> None:
+    def equal(f: Term, g: Term) -> Known:
+        same = (integral(line, f) == integral(line, g)) & integrable(line, f)
+        return p.have(same, lift, feature)
+
+    def sign(z: Term) -> Term:
+        return if_else(z >= 0, 1, -1)
+
+    own = inside(Min(x, 0), Max(x, 0))
+    shared = inside(Max(Min(x, 0), Min(y, 0)), Min(Max(x, 0), Max(y, 0)))
+    alone = [equal(feature(x), sign(x) * own), equal(feature(x) ** 2, own)]
+    both = equal(feature(x) * feature(y), sign(x) * sign(y) * shared)
+    p.conclude(alone, both, in_l2, l2_inner)
+
+
+@lemma("primitive-as-pairing", "The integral of g from 0 to x is its inner product with φ_x")
+def primitive_as_pairing(h: Curve, g: Derivative, x: Real) -> Claim:
+    return Claim(
+        given={"in L²": in_l2(line, g)},
+        holds=integrable(line, g * feature(x)) & (primitive(g)(x) == pairing(g, feature(x))),
+    )
+
+
+@primitive_as_pairing.derivation
+def _(p: Derivation, g: Term, x: Term) -> None:
+    summable = p.have(
+        integrable(line, g * feature(x)), l2_product(line, g, feature(x)), brownian_features(x, x)
+    )
+    sides = []
+    for side, low, high, sign in ((x >= 0, 0, x, 1), (x < 0, x, 0, -1)):
+        with p.scope():
+            p.assume(side)
+            piece = segment(low, high)
+            cut = function(REAL, lambda t, piece=piece: indicator(space(piece)(t)) * g(t))
+            whole = sign * integral(line, g * feature(x))
+            same = p.have(
+                (integral(line, cut) == whole) & integrable(line, cut), lift, feature, summable
+            )
+            restricted = segment_in_the_line(g, low, high)
+            sides.append(p.have(integral(piece, g) == whole, same, restricted))
+    p.conclude(summable, sides, primitive, l2_inner)
+
+
+@result(
+    "bkl.lemma-23",
+    "The Brownian space holds the primitives of functions in L², with the norm of the derivative",
+    reading="An absolutely continuous h with h(0) = 0 and derivative g is read as the integral of g "
+    "from 0, which is the same by Lebesgue's fundamental theorem of calculus.",
+)
+def brownian_space(h: Curve, g: Derivative) -> Claim:
+    return Claim(
+        holds={
+            "members": PROFILES(h) == exists(PROFILE, lambda d: has_derivative(h, d)),
+            "norm": implies(
+                has_derivative(h, g), PROFILES(h) & (norm(h) ** 2 == integral(line, g**2))
+            ),
+        }
+    )
+
+
+@brownian_space.derivation
+def _(p: Derivation, h: Term, g: Term) -> None:
+    on_the_line = REALS, line, FEATURES, brownian
+    with p.scope():
+        x, y = p.fix("x", Real), p.fix("y", Real)
+        kernel = p.have(
+            (brownian(x, y) == pairing(feature(x), feature(y))) & in_l2(line, feature(x)),
+            brownian_features(x, y),
+            ref="(91)",
+        )
+    features = [
+        p.have(forall(REALS, lambda x: in_l2(line, feature(x))), brownian_features(y=0)),
+        p.have(
+            forall(REALS, lambda x, y: brownian(x, y) == pairing(feature(x), feature(y))), kernel
+        ),
+    ]
+    with p.scope():
+        d, x = p.fix("d", Derivative), p.fix("x", Real)
+        p.assume(in_l2(line, d))
+        paired = p.have(
+            primitive(d)(x) == pairing(d, feature(x)), primitive_as_pairing(h, d, x), ref="(92)"
+        )
+    with p.scope():
+        d = p.fix("d", Derivative)
+        p.assume(has_derivative(h, d))
+        same = p.have(
+            h == function(REAL, lambda x: pairing(d, feature(x))), paired(d), has_derivative
+        )
+        member = p.have(
+            PROFILES(h), pairings_are_members(*on_the_line, d), features, same, has_derivative
+        )
+    with p.scope():
+        p.assume(PROFILES(h))
+        least, found = p.obtain("g₀", members_are_pairings(*on_the_line, h), features)
+        derivative = p.have(has_derivative(h, least), has_derivative, found, paired(least))
+        some = p.have(exists(PROFILE, lambda d: has_derivative(h, d)), derivative)
+        p.assume(has_derivative(h, g))
+        alike = p.have(
+            same_in_l2(line, g, least), same_primitive(g, least), derivative, has_derivative
+        )
+        size = p.have(
+            norm(h) == l2_norm(line, g),
+            alike,
+            found,
+            l2_alike(line, g, least, g),
+            has_derivative,
+            ref="Step 3, norm (a)",
+        )
+        energy = p.have(
+            norm(h) ** 2 == integral(line, g**2),
+            size,
+            l2_square(line, g),
+            has_derivative,
+            ref="Step 3, norm (b)",
+        )
+    p.conclude(member, member(g), some, energy)
+
+    features_by_cases(p)
+    with p.scope():
+        p.assume(has_derivative(h, g))
+        x = p.fix("x", Real)
+        known = [p.have(in_l2(line, g) & (h(x) == primitive(g)(x)), has_derivative), paired(g, x)]
+        pairing_by_cases(p, g, x, known)
+        value, size = pairing(g, feature(x)), l2_norm(line, feature(x))
+        own = [kernel(x, x), l2_square(line, feature(x))]
+        p.have(h(x) == value, known, ref="Step 2, evaluation (a)")
+        bound = l2_cauchy_schwarz(line, g, feature(x))
+        p.have(
+            abs(value) <= l2_norm(line, g) * size, bound, known, own, ref="Step 2, evaluation (b)"
+        )
+        root = p.have(size == sqrt(brownian(x, x)), own, ref="Step 2, norm of a feature")
+        p.have(
+            l2_norm(line, g) * size == norm(h) * sqrt(brownian(x, x)),
+            [root, member(g), energy, known, l2_square(line, g)],
+            ref="Step 2, evaluation (c)",
+        )
+        with p.scope():
+            y = p.fix("y", Real)
+            p.have(
+                brownian(x, y) == pairing(feature(y), feature(x)),
+                kernel(y, x),
+                ref="Step 3, section",
+            )
+        p.have(
+            (PROFILES.inner(h, brownian(x)) == value) & (value == h(x)),
+            [reproducing(REALS, brownian, x, h), member(g), known],
+            ref="Step 3, reproducing (a, b)",
+        )
+        d = p.fix("d", Derivative)
+        p.assume(has_derivative(h, d))
+        other = p.have(in_l2(line, d) & (h(x) == primitive(d)(x)), has_derivative)
+        difference = [
+            l2_expansion(line, g - d, 1, g, -1, d),
+            l2_linear(line, g - d, 1, g, -1, d, feature(x)),
+            paired(d, x),
+            paired(g - d, x),
+        ]
+        p.have(primitive(g - d)(x) == 0, difference, known, other, own, ref="Step 2, difference")
+        p.have(
+            same_in_l2(line, g, d), same_primitive(g, d), has_derivative, ref="Step 2, uniqueness"
+        )
+
+
+def features_by_cases(p: Derivation) -> None:
+    """Step 1, by the signs of the two points."""
+    with p.scope():
+        x, y = p.fix("x", Real), p.fix("y", Real)
+        value, k = pairing(feature(x), feature(y)), brownian(x, y)
+        p.have(Min(x, y) == (x + y - abs(x - y)) / 2, ref="Step 1, minimum")
+        cases = {
+            "both positive": (
+                (x >= 0) & (y >= 0),
+                inside(0, x) * inside(0, y),
+                inside(0, Min(x, y)),
+            ),
+            "both negative": ((x < 0) & (y < 0), inside(x, 0) * inside(y, 0), inside(Max(x, y), 0)),
+        }
+        for name, (signs, product, common) in cases.items():
+            with p.scope():
+                p.assume(signs)
+                area, least = integral(line, product), Min(abs(x), abs(y))
+                same = p.have(integral(line, feature(x) * feature(y)) == area, lift, feature)
+                p.have(value == area, same, l2_inner, ref=f"Step 1, {name} (a)")
+                p.have(area == integral(line, common), lift, ref=f"Step 1, {name} (b)")
+                p.have(integral(line, common) == least, ref=f"Step 1, {name} (c)")
+                halves = (abs(x) + abs(y) - abs(x - y)) / 2
+                p.have((k == halves) & (halves == least), ref=f"Step 1, {name}, kernel (a, b)")
+        p.assume((x >= 0) & (y < 0))
+        p.have(value == 0, brownian_features(x, y), ref="Step 1, mixed signs")
+        first, second = (x + -y - abs(x - y)) / 2, (x - y - (x - y)) / 2
+        p.have(
+            (k == first) & (first == second) & (second == 0),
+            ref="Step 1, mixed signs, kernel (a-c)",
+        )
+
+
+def pairing_by_cases(p: Derivation, g: Term, x: Term, known: list[Known]) -> None:
+    """The proof of (92), by the sign of x."""
+    value = pairing(g, feature(x))
+    summable = p.have(integrable(line, g * feature(x)), primitive_as_pairing(g, g, x), known)
+    with p.scope():
+        p.assume(x >= 0)
+        cut = integral(line, g * inside(0, x))
+        same = p.have(cut == integral(line, g * feature(x)), lift, feature)
+        first = p.have(value == cut, same, l2_inner, ref="(92), x ≥ 0 (a)")
+        p.have(cut == integral(segment(0, x), g), first, known, primitive, ref="(92), x ≥ 0 (b)")
+    with p.scope():
+        p.assume(x < 0)
+        cut = integral(line, g * inside(x, 0))
+        same = p.have(cut == -integral(line, g * feature(x)), lift, feature, summable)
+        first = p.have(value == -cut, same, l2_inner, ref="(92), x < 0 (a)")
+        backwards = -integral(segment(x, 0), g)
+        p.have(
+            (-cut == backwards) & (backwards == primitive(g)(x)),
+            [first, known, primitive],
+            ref="(92), x < 0 (b, c)",
+        )

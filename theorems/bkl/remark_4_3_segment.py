@@ -1,0 +1,90 @@
+"""Remark 4.3: a segment in the domain is said to meet the assumptions of Theorem 3.3."""
+
+from theorems.bkl.lemma_20_segment_trace import (
+    CREDIT,
+    READING,
+    on_one_to_two,
+    segment_gives_a_trace,
+    segment_gives_increments,
+    slope,
+)
+from theorems.facts.euclid import dot
+from theorems.facts.segments import between_points
+from theorems.kinds.atoms import Depth
+from theorems.kinds.separation import (
+    End,
+    RoughPower,
+    SegmentDomain,
+    Share,
+    Start,
+    amplitude,
+    centred_witness,
+    gain,
+    has_a_segment,
+    rises,
+    separates,
+    tower,
+    trace_condition,
+)
+from theorems.lemmas.power_profile import iterated_power, rough_powers
+from theorems.lemmas.separation import witness_separates
+from verify import Claim, Derivation, Real, Severity, Term, result, witness
+
+
+@result(
+    "bkl.remark-4.3",
+    "The assumptions of Theorem 3.3 hold if the domain has a segment",
+    reading=READING,
+)
+def assumptions_are_mild(X: SegmentDomain, v: Start, w: End) -> Claim:
+    return Claim(given=has_a_segment(X, v, w), holds=trace_condition(X))
+
+
+@assumptions_are_mild.derivation
+def _(p: Derivation, X: Term, v: Term, w: Term) -> None:
+    p.conclude(segment_gives_a_trace(X, v, w))
+
+
+assumptions_are_mild.refutation(on_one_to_two)
+assumptions_are_mild.finding(
+    Severity.AMENDED,
+    "The remark repeats Lemma 20, and fails with it on X = [1, 2]. What it is meant to show is "
+    "true: the conclusion of Theorem 3.3 holds on every domain with a segment.",
+    repair="bkl.remark-4.3.repaired",
+    credit=CREDIT,
+)
+
+
+@result(
+    "bkl.remark-4.3.repaired",
+    "On any domain with a segment, depth L + 1 is strictly richer than depth L",
+)
+def strict_on_a_segment(
+    X: SegmentDomain, v: Start, w: End, L: Depth, a: RoughPower, t: Share
+) -> Claim:
+    f = centred_witness(a, L, slope(v, w), v)
+    return Claim(
+        given=has_a_segment(X, v, w),
+        holds={
+            "(18)": separates(X, L, f),
+            "along the segment": f(between_points(v, w)(t)) - f(v) == amplitude(a, L) * t ** (a**L),
+        },
+    )
+
+
+@strict_on_a_segment.derivation
+def _(p: Derivation, X: Term, v: Term, w: Term, L: Term, a: Term, t: Term) -> None:
+    omega, path = slope(v, w), segment_gives_increments(X, v, w)
+    trace = p.have(X(v) & rises(X, omega, v), path["the condition"])
+    rise = dot(omega, between_points(v, w)(t)) - dot(omega, v)
+    powers = p.have((a < 1) & (a**L > 0) & (gain(a) > 0), rough_powers(L, a))
+    risen = p.have(rise == t, path["the rise"], witness(t))
+    with p.scope():
+        x, y, z = p.fix("x", Real), p.fix("y", Real), p.fix("z", Real)
+        p.assume((x == t) & (y == 0))
+        values = p.have(
+            (tower(a, L)(x) - z) - (tower(a, L)(y) - z) == amplitude(a, L) * t ** (a**L),
+            [iterated_power(a, L, t), iterated_power(a, L, 0), powers],
+        )
+    along = values(rise, dot(omega, v) - dot(omega, v), tower(a, L)(-dot(omega, v)))
+    p.conclude(witness_separates(X, omega, v, L, a)["separates"], trace, along, risen, powers)

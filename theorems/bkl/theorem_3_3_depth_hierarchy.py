@@ -1,0 +1,70 @@
+"""Theorem 3.3: the BKL spaces grow with depth, and strictly so if the domain carries a trace."""
+
+from theorems.bkl.theorem_3_3_printed import MISSING_CONSTANT, ZERO_NORM, audit
+from theorems.facts.euclid import AnyPoint
+from theorems.kinds.atoms import Depth
+from theorems.kinds.domain import LadderDomain, Point
+from theorems.kinds.ladders import Deeper, InSpace, Realisation, bkl_space
+from theorems.kinds.separation import (
+    HALF,
+    centred_witness,
+    is_separated,
+    largest_power,
+    rises,
+    trace_condition,
+)
+from theorems.lemmas.power_profile import rough_powers
+from theorems.lemmas.separation import one_level_up, witness_separates
+from verify import Claim, Derivation, Severity, Term, implies, result, subset, witness
+
+
+@result(
+    "bkl.theorem-3.3",
+    "Depth L + 1 contains depth L, and holds a function that no ball of depth L comes close to",
+    reading=[
+        "The function u₁ of the first layer is ⟨ω, ·⟩ for some vector ω, as in Definition 1.",
+        "Functions are compared on X: both the spaces and the uniform norm look at no other point.",
+    ],
+)
+def depth_hierarchy(X: LadderDomain, L: Depth, *, f: InSpace, mu: Realisation, nu: Deeper) -> Claim:
+    return Claim(
+        holds={
+            "inclusion": subset(bkl_space(X, L), bkl_space(X, L + 1)),
+            "(18)": implies(trace_condition(X), is_separated(X, L)),
+        }
+    )
+
+
+@depth_hierarchy.derivation
+def _(p: Derivation, X: Term, L: Term) -> None:
+    with p.scope():
+        f = p.fix("f", InSpace)
+        p.probe("mu'", Realisation)
+        included = p.have(bkl_space(X, L + 1)(f), one_level_up(X, L, f)["member"], ref="inclusion")
+    a = (HALF + largest_power(L)) / 2
+    admissible = p.have((a > HALF) & (a < largest_power(L)), rough_powers(L, a)["interval"])
+    with p.scope():
+        x0, omega = p.fix("x0", Point), p.fix("omega", AnyPoint)
+        p.assume(rises(X, omega, x0))
+        strict = p.have(
+            is_separated(X, L),
+            [witness_separates(X, omega, x0, L, a)["separates"], admissible],
+            witness(centred_witness(a, L, omega, x0)),
+            ref="(18)",
+        )
+    p.conclude(included, subset, strict)
+    audit(p, X, L)
+
+
+depth_hierarchy.finding(
+    Severity.SLIP,
+    "The function is divided by its norm, which is 0 for f = 0. That function lies in every layer, "
+    "and any unit vector serves for the Dirac level.",
+    step=ZERO_NORM,
+)
+depth_hierarchy.finding(
+    Severity.SLIP,
+    "The Hölder bound is quoted from (16) without its constant, the complexity. The next line has a "
+    "constant again, so nothing is lost.",
+    step=MISSING_CONSTANT,
+)

@@ -1,0 +1,62 @@
+"""Line segments."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, ClassVar
+
+from theorems.facts.euclid import POINT, AnyPoint, as_point, compact
+from verify import (
+    REAL,
+    Claim,
+    Term,
+    definition,
+    exists,
+    fact,
+    function,
+    interval,
+    ladders,
+    storable,
+    such_that,
+)
+
+
+@dataclass(frozen=True)
+class Segment:
+    """The points between two ends."""
+
+    start: tuple[Any, ...]
+    end: tuple[Any, ...]
+    is_compact: ClassVar[bool] = True
+
+    def at(self, t: Fraction) -> tuple[Any, ...]:
+        return as_point(ladders.add(ladders.scale(1 - t, self.start), ladders.scale(t, self.end)))
+
+    @property
+    def candidates(self) -> tuple[tuple[Any, ...], ...]:
+        return tuple(self.at(Fraction(k, 4)) for k in range(5))
+
+    def __call__(self, x: Any) -> bool:
+        step = ladders.subtract(self.end, self.start)
+        if not any(step):
+            return bool(x == self.start)
+        t = Fraction(ladders.dot(ladders.subtract(x, self.start), step), ladders.dot(step, step))
+        return 0 <= t <= 1 and x == self.at(t)
+
+
+storable(Segment)
+
+
+def between_points(v: Term, w: Term) -> Term:
+    """The path (1 - t)v + tw."""
+    return function(REAL, lambda t: (1 - t) * v + t * w)
+
+
+@definition("The segment between two points", evaluate=Segment, text="[#0, #1]", latex="[#0, #1]")
+def line_segment(v: AnyPoint, w: AnyPoint) -> Term:
+    path = between_points(v, w)
+    return such_that(POINT, lambda x: exists(interval(0, 1), lambda t: x == path(t)))
+
+
+@fact("compact-segments", "A line segment is compact")
+def segment_is_compact(v: AnyPoint, w: AnyPoint) -> Claim:
+    return Claim(holds=compact(line_segment(v, w)))

@@ -1,0 +1,83 @@
+"""Absolutely continuous functions with a derivative in L², and the features of the Brownian kernel."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Annotated, Any
+
+from theorems.facts.calculus import primitive
+from theorems.facts.l2 import in_l2
+from theorems.kinds.brownian import PROFILE, any_profile
+from verify import (
+    REAL,
+    Draw,
+    Kind,
+    Operand,
+    Real,
+    Term,
+    Undecided,
+    definition,
+    forall,
+    function,
+    if_else,
+    indicator,
+    ladders,
+    line,
+    number,
+    storable,
+)
+
+
+@dataclass(frozen=True)
+class Slopes:
+    """The derivative of a polyline, as a step function."""
+
+    polyline: ladders.Polyline
+
+    def __call__(self, t: Any) -> Any:
+        return self.polyline.derivative(t)
+
+
+storable(Slopes)
+
+
+def _is_derivative(h: Any, g: Any) -> Any:
+    return h(Fraction(0)) == 0 if g == Slopes(h) else NotImplemented
+
+
+def _any_polyline(draw: Draw) -> ladders.Polyline:
+    """Now and then it misses the origin, and so is no profile."""
+    g = any_profile(draw)
+    return (
+        g if draw.integer(0, 4) < 4 else ladders.Polyline(g.knots, tuple(v + 1 for v in g.values))
+    )
+
+
+def _slopes(_: Draw, h: Any) -> Slopes:
+    if not isinstance(h, ladders.Polyline):
+        raise Undecided("only a polyline has a step function as its derivative")
+    return Slopes(h)
+
+
+Curve = Annotated[Term, Kind("a real function", PROFILE, build=_any_polyline)]
+Derivative = Annotated[Term, Kind("a real function", PROFILE, build=_slopes)]
+
+
+@definition(
+    "h is absolutely continuous, vanishes at 0, and has the derivative g in L²",
+    evaluate=_is_derivative,
+    text="#0 = ∫₀ #(1)",
+    latex=r"#0 = \int_0 #(1)",
+)
+def has_derivative(h: Curve, g: Derivative) -> Term:
+    return in_l2(line, g) & forall(REAL, lambda x: h(x) == primitive(g)(x))
+
+
+def inside(low: Operand, high: Operand) -> Term:
+    """The indicator of [low, high]."""
+    start = low if isinstance(low, Term) else number(low)
+    return function(REAL, lambda t: indicator((start <= t) & (t <= high)))
+
+
+@definition("The feature of the Brownian kernel at x", text="φ[#0]", latex=r"\phi_{#0}")
+def feature(x: Real) -> Term:
+    return function(REAL, lambda t: if_else(x >= 0, inside(0, x)(t), -inside(x, 0)(t)))

@@ -1,0 +1,237 @@
+"""Atoms, and the measures on them, carried one level up."""
+
+from typing import Annotated, Any
+
+from theorems.facts.euclid import FUNCTION, POINT, length
+from theorems.facts.images import integral_on_the_image, points_of_the_image, scaled_image
+from theorems.facts.l2 import in_l2, l2_norm, same_in_l2
+from theorems.facts.signed import barycentre, is_finite, is_l2_integral, signed_measures, signed_on
+from theorems.kinds.atoms import Atom, Depth, Directions, atoms
+from theorems.kinds.brownian import PROFILE, PROFILES, UnitProfile, compose, norm
+from theorems.kinds.domain import Domain, Point, linear
+from theorems.kinds.separation import clip, iterate
+from theorems.kinds.variation import (
+    InputLaw,
+    SignedMeasure,
+    Variation,
+    exponent,
+    radius,
+    representations,
+    representing,
+    variation_space,
+)
+from theorems.lemmas.continuity import continuous_in_l2, within_the_radius
+from theorems.lemmas.power_profile import clipping
+from theorems.lemmas.traces import one_more
+from theorems.lemmas.variation import barycentre_bounds, represented_by
+from theorems.vbkl.lemma_26_atom_bounds import atom_bounds, next_atom
+from verify import (
+    TRUE,
+    Claim,
+    Derivation,
+    Draw,
+    Kind,
+    Natural,
+    Operand,
+    Term,
+    between,
+    elements,
+    exists,
+    forall,
+    function,
+    integrable,
+    integral,
+    ladders,
+    lemma,
+    lift,
+    mass,
+    measurable,
+    pick_member,
+    space,
+    using,
+    witness,
+)
+
+
+def lifted(phi: Term) -> Term:
+    """The map (84): compose with φ, scaled to norm 1."""
+    return function(FUNCTION, lambda u: compose((1 / norm(phi)) * phi, u))
+
+
+@lemma("atom-range", "On X, an atom is bounded by a root of the radius")
+def atom_range(X: Domain, Omega: Directions, L: Depth, f: Atom, x: Point) -> Claim:
+    middle = length(x) ** exponent(L)
+    return Claim(holds=(radius(X) >= 0) & between(abs(f(x)), middle, radius(X) ** exponent(L)))
+
+
+@atom_range.derivation
+def _(p: Derivation, X: Term, Omega: Term, L: Term, f: Term, x: Term) -> None:
+    inside = p.have(length(x) <= radius(X), within_the_radius(X)["radius"])
+    p.conclude(inside, atom_bounds(Omega, L, f, x, x))
+
+
+def _a_direction(draw: Draw, Omega: Any) -> Any:
+    return pick_member(draw, Omega)
+
+
+Chosen = Annotated[Term, Kind("a direction", POINT, lambda w, Omega: Omega(w), _a_direction)]
+
+
+@lemma(
+    "iterates-are-atoms", "A unit profile applied l times to a direction is an atom of depth l + 1"
+)
+def iterate_is_an_atom(Omega: Directions, omega: Chosen, g: UnitProfile, l: Natural) -> Claim:
+    return Claim(holds=atoms(Omega, l + 1)(compose(iterate(g, l), linear(omega))))
+
+
+@iterate_is_an_atom.derivation
+def _(p: Derivation, Omega: Term, omega: Term, g: Term, l: Term) -> None:
+    def level(j: Operand) -> Term:
+        return compose(iterate(g, j), linear(omega))
+
+    itself = p.have(exists(Omega, lambda w: linear(omega) == linear(w)), witness(omega))
+    first = p.have(atoms(Omega, 1)(linear(omega)), atoms, itself)
+    base = p.have(atoms(Omega, 1)(level(0)), first, one_more(g, linear(omega), 0))
+    with p.scope():
+        j = p.fix("j", Natural)
+        p.assume(atoms(Omega, j + 1)(level(j)))
+        reasons = next_atom(Omega, j + 1, level(j), g), one_more(g, linear(omega), j)
+        step = p.have(atoms(Omega, j + 2)(level(j + 1)), reasons)
+    p.conclude(p.induct(lambda j: atoms(Omega, j + 1)(level(j)), 0, base, step)(l))
+
+
+def _identity_on_the_range(_: Draw, X: Any) -> ladders.PiecewiseLinear:
+    A = 1 + max(sum(map(abs, x)) for x in elements(X))
+    return ladders.section_combination((1, -1), (A, -A))
+
+
+Identity = Annotated[
+    Term,
+    Kind("a function in the Brownian RKHS", PROFILE, lambda g: PROFILES(g), _identity_on_the_range),
+]
+
+
+@lemma("lifted-measure", "Composing each atom with the identity profile keeps the barycentre")
+def lifted_measure(
+    X: Domain, nu: InputLaw, Omega: Directions, L: Depth, mu: SignedMeasure, phi: Identity
+) -> Claim:
+    image = scaled_image(norm(phi), lifted(phi), mu)
+    return Claim(
+        given={
+            "not zero": norm(phi) > 0,
+            "the identity": forall([space(mu), X], lambda u, x: phi(u(x)) == u(x)),
+        },
+        holds={
+            "measure": signed_measures(X, atoms(Omega, L + 1))(image),
+            "mass": mass(image) == norm(phi) * mass(mu),
+            "barycentre": forall(X, lambda x: barycentre(image)(x) == barycentre(mu)(x)),
+        },
+    )
+
+
+@lifted_measure.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, mu: Term, phi: Term) -> None:
+    c, S, U = norm(phi), lifted(phi), atoms(Omega, L + 1)
+    image, known = scaled_image(c, S, mu), barycentre_bounds(X, nu, Omega, L, mu)
+    unit = p.have(PROFILES.ball(1)((1 / c) * phi))
+    with p.scope():
+        v = p.fix("v", space(image))
+        u, source = p.obtain(
+            "u", p.have(exists(space(mu), lambda u: v == S(u)), points_of_the_image(c, S, mu, v))
+        )
+        old = p.have(atoms(Omega, L)(u), known["atoms"], source)
+        carried = p.have(U(v), next_atom(Omega, L, u, (1 / c) * phi), unit, source, old)
+    total = p.have(
+        is_finite(image) & (mass(image) == c * mass(mu)),
+        integral_on_the_image(c, S, mu, function(FUNCTION, lambda _: 1)),
+        known["measure"],
+    )
+    with p.scope():
+        x = p.fix("x", Point)
+        at_x, pulled = function(FUNCTION, lambda u: u(x)), function(FUNCTION, lambda u: S(u)(x))
+        summable = p.have(integrable(mu, at_x), known["integrable"])
+        same = p.have(
+            (integral(mu, pulled) == 1 / c * integral(mu, at_x)) & integrable(mu, pulled),
+            lift,
+            summable,
+        )
+        value = p.have(
+            measurable(image, at_x) & (integral(image, at_x) == integral(mu, at_x)),
+            integral_on_the_image(c, S, mu, at_x),
+            same,
+        )
+    signed = p.have(signed_on(U, image), signed_on, total, carried)
+    p.conclude(signed_measures, signed, total, value)
+
+
+@lemma("lifted-representation", "Measures with one barycentre on X represent the same functions")
+def same_barycentre(
+    X: Domain,
+    nu: InputLaw,
+    Omega: Directions,
+    L: Depth,
+    F: Variation,
+    mu: SignedMeasure,
+    M: Depth,
+    other: Annotated[SignedMeasure, using(L="M")],
+) -> Claim:
+    return Claim(
+        given={
+            "represented": is_l2_integral(nu, mu, F),
+            "agree": forall(X, lambda x: barycentre(other)(x) == barycentre(mu)(x)),
+        },
+        holds=is_l2_integral(nu, other, F) & variation_space(X, nu, Omega, M)(F),
+    )
+
+
+@same_barycentre.derivation
+def _(
+    p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term, mu: Term, M: Term, other: Term
+) -> None:
+    G, H = barycentre(mu), barycentre(other)
+    old = p.have(same_in_l2(nu, G, F), represented_by(X, nu, Omega, L, mu, F)["pointwise"])
+    square = p.have(
+        in_l2(nu, H),
+        continuous_in_l2(X, nu, H),
+        barycentre_bounds(X, nu, Omega, M, other)["continuous"],
+    )
+    gap = p.have(integral(nu, (H - F) ** 2) == integral(nu, (G - F) ** 2), lift)
+    new = p.have(same_in_l2(nu, H, F), same_in_l2, l2_norm, old, square, gap)
+    p.conclude(represented_by(X, nu, Omega, M, other, F), new)
+
+
+@lemma("variation-inclusion", "A function of the variation space of depth L is in the next one")
+def deeper_representation(
+    X: Domain, nu: InputLaw, Omega: Directions, L: Depth, F: Variation
+) -> Claim:
+    return Claim(holds=variation_space(X, nu, Omega, L + 1)(F))
+
+
+@deeper_representation.derivation
+def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term) -> None:
+    A = abs(radius(X) ** exponent(L)) + 1
+    phi, goal = clip(A), variation_space(X, nu, Omega, L + 1)(F)
+    profile = p.have(PROFILES(phi) & (norm(phi) > 0), clipping(A, 0))
+    with p.scope():
+        mu = p.fix("mu", representations(X, nu, Omega, L, F))
+        known = p.have(
+            signed_measures(X, atoms(Omega, L))(mu) & is_l2_integral(nu, mu, F), representing
+        )
+        with p.scope():
+            u, x = p.fix("u", space(mu)), p.fix("x", Point)
+            atom = p.have(
+                atoms(Omega, L)(u), barycentre_bounds(X, nu, Omega, L, mu)["atoms"], known
+            )
+            identity = p.have(
+                phi(u(x)) == u(x), clipping(A, u(x)), atom_range(X, Omega, L, u, x), atom
+            )
+        everywhere = p.have(forall([space(mu), X], lambda u, x: phi(u(x)) == u(x)), identity)
+        image, moved = (
+            scaled_image(norm(phi), lifted(phi), mu),
+            lifted_measure(X, nu, Omega, L, mu, phi),
+        )
+        carried = p.have(moved.claim, moved, profile, known, everywhere)
+        each = p.have(goal, same_barycentre(X, nu, Omega, L, F, mu, L + 1, image), carried, known)
+    some = p.have(exists(representations(X, nu, Omega, L, F), lambda _: TRUE), variation_space)
+    mu, found = p.obtain("μ", some)
+    p.conclude(each(mu), found)

@@ -1,0 +1,230 @@
+"""What both printed proofs say of a profile that is a multiple of s^a on [0, 1/2]."""
+
+from theorems.facts.dirac import dirac
+from theorems.facts.euclid import AnyPoint
+from theorems.kinds.brownian import Profile, compose
+from theorems.kinds.domain import LadderDomain, linear
+from theorems.kinds.ladders import bkl_space, canonical
+from theorems.kinds.separation import HALF, grows_like, iterate
+from theorems.lemmas.brownian import profile_bounds
+from theorems.lemmas.continuity import modulus, small_power
+from theorems.lemmas.dirac import has_a_nonzero_point, profile_on_a_layer, profile_on_the_space
+from theorems.lemmas.first_layers import linear_norm
+from theorems.lemmas.power_profile import lower_power_wins, power_of_a_power
+from theorems.lemmas.separation import unpack
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Count,
+    Derivation,
+    Function,
+    Min,
+    Natural,
+    NonNegative,
+    Operand,
+    Positive,
+    Real,
+    RealFunction,
+    Term,
+    all_of,
+    between,
+    definition,
+    exists,
+    forall,
+    function,
+    interval,
+    lemma,
+    number,
+    witness,
+)
+
+
+@definition("g(s) is s^a/κ on [0, 1/2]")
+def is_a_power_near_zero(g: RealFunction, a: Positive, kappa: Positive) -> Term:
+    return forall(interval(0, HALF), lambda s: g(s) == s**a / kappa)
+
+
+def some_bounds(v: Term, e: Operand, rho: Term) -> Term:
+    return exists(
+        [REAL, REAL, REAL],
+        lambda delta, c, C: all_of(
+            delta > 0, delta <= rho, c > 0, C > 0, grows_like(v, c, C, e, delta)
+        ),
+    )
+
+
+@definition("On some [0, δ] inside [0, ρ], v lies between two positive multiples of t^e")
+def has_power_bounds(v: RealFunction, e: Positive, rho: Positive) -> Term:
+    return some_bounds(v, e, rho)
+
+
+@lemma("one-more-iterate", "The recursion of the iterates, after a function u")
+def one_more(g: RealFunction, u: Function, l: Natural) -> Claim:
+    below, above = compose(iterate(g, l), u), compose(iterate(g, l + 1), u)
+    return Claim(holds=(compose(iterate(g, 0), u) == u) & (above == compose(g, below)))
+
+
+@one_more.derivation
+def _(p: Derivation, g: Term, l: Term) -> None:
+    with p.scope():
+        s = p.fix("s", Real)
+        start = p.have(iterate(g, 0)(s) == s, iterate)
+        step = p.have(iterate(g, l + 1)(s) == g(iterate(g, l)(s)), iterate)
+    p.conclude(start, step)
+
+
+@lemma("raised-bounds", "Raising c·t^b ≤ v ≤ C·t^b to a positive power")
+def raised_bounds(
+    c: Positive, C: Positive, t: NonNegative, b: Positive, a: Positive, v: Real
+) -> Claim:
+    return Claim(
+        given={"bounds": between(c * t**b, v, C * t**b)},
+        holds=(v >= 0) & between(c**a * t ** (b * a), v**a, C**a * t ** (b * a)),
+    )
+
+
+@raised_bounds.derivation
+def _(p: Derivation, c: Term, C: Term, t: Term, b: Term, a: Term, v: Term) -> None:
+    sign = p.have((c * t**b >= 0) & (v >= 0))
+    ordered = p.have(between((c * t**b) ** a, v**a, (C * t**b) ** a), sign)
+    p.conclude(sign, ordered, power_of_a_power(c, t, b, a), power_of_a_power(C, t, b, a))
+
+
+@lemma("iterated-power-bounds", "Each use of a profile like s^a multiplies the order at 0 by a")
+def power_bounds(
+    g: RealFunction,
+    a: Positive,
+    kappa: Positive,
+    v: RealFunction,
+    rho: Positive,
+    c1: Positive,
+    C1: Positive,
+    l: Natural,
+) -> Claim:
+    return Claim(
+        given={
+            "a power": is_a_power_near_zero(g, a, kappa),
+            "linear": grows_like(v, c1, C1, 1, rho),
+        },
+        holds=has_power_bounds(compose(iterate(g, l), v), a**l, rho),
+    )
+
+
+@power_bounds.derivation
+def _(
+    p: Derivation, g: Term, a: Term, kappa: Term, v: Term, rho: Term, c1: Term, C1: Term, l: Term
+) -> None:
+    def bounded(j: Term) -> Term:
+        return has_power_bounds(compose(iterate(g, j), v), a**j, rho)
+
+    with p.scope():
+        w, b, e = p.fix("w", RealFunction), p.fix("b", Positive), p.fix("e", Real)
+        delta, c, C = p.fix("δ", Positive), p.fix("c", Positive), p.fix("C", Positive)
+        p.assume((e == b * a) & (delta <= rho) & grows_like(w, c, C, b, delta))
+        nearer = Min(delta, modulus(C, b, number(HALF)))
+        reach = p.have(
+            (nearer > 0) & (c**a / kappa > 0) & (C**a / kappa > 0), small_power(C, b, HALF, 0)
+        )
+        with p.scope():
+            t = p.fix("t", interval(0, nearer))
+            before = p.have(between(c * t**b, w(t), C * t**b), witness(t))
+            raised = p.have(
+                (w(t) >= 0) & between(c**a * t**e, w(t) ** a, C**a * t**e),
+                raised_bounds(c, C, t, b, a, w(t)),
+                before,
+            )
+            small = p.have(between(0, w(t), HALF), small_power(C, b, HALF, t), before, raised)
+            value = p.have(g(w(t)) == w(t) ** a / kappa, small, is_a_power_near_zero, witness(w(t)))
+            after = p.have(
+                between(c**a / kappa * t**e, g(w(t)), C**a / kappa * t**e), value, raised
+            )
+        grows = p.have(grows_like(compose(g, w), c**a / kappa, C**a / kappa, e, nearer), after)
+        once = p.have(
+            has_power_bounds(compose(g, w), e, rho),
+            has_power_bounds,
+            grows,
+            reach,
+            witness(nearer, c**a / kappa, C**a / kappa),
+        )
+    first = p.have(has_power_bounds(v, 1, rho), has_power_bounds, witness(rho, c1, C1))
+    base = p.have(bounded(number(0)), first, one_more(g, v, 0))
+    with p.scope():
+        j = p.fix("j", Natural)
+        p.assume(bounded(j))
+        below = compose(iterate(g, j), v)
+        data, known = unpack(
+            p, ("δ", "c", "C"), p.have(some_bounds(below, a**j, rho), has_power_bounds)
+        )
+        order = p.have((a ** (j + 1) == a**j * a) & (a**j > 0))
+        step = p.have(
+            bounded(j + 1), once(below, a**j, a ** (j + 1), *data), known, order, one_more(g, v, j)
+        )
+    p.conclude(p.induct(bounded, 0, base, step)(l))
+
+
+@lemma("iterates-vanish", "The iterates of a function that vanishes at 0 do so too")
+def iterates_vanish(g: Profile, l: Natural) -> Claim:
+    return Claim(holds=iterate(g, l)(0) == 0)
+
+
+@iterates_vanish.derivation
+def _(p: Derivation, g: Term, l: Term) -> None:
+    anchor = profile_bounds(g, 0, 0)["anchor"]
+    p.conclude(p.induct(lambda j: iterate(g, j)(0) == 0, 0, iterate, anchor)(l))
+
+
+@lemma(
+    "iterates-have-their-depth", "A profile applied l times to a linear function has depth l + 1"
+)
+def iterate_in_the_space(X: LadderDomain, omega: AnyPoint, g: Profile, l: Count) -> Claim:
+    return Claim(
+        given={"not only 0": has_a_nonzero_point(X)},
+        holds=bkl_space(X, l + 1)(compose(iterate(g, l), linear(omega))),
+    )
+
+
+@iterate_in_the_space.derivation
+def _(p: Derivation, X: Term, omega: Term, g: Term, l: Term) -> None:
+    def level(j: Operand) -> Term:
+        return compose(iterate(g, j), linear(omega))
+
+    mu = function(INT, lambda _: dirac(linear(omega)))
+    base = p.have(
+        bkl_space(X, 2)(level(1)),
+        [one_more(g, linear(omega), 0), p.have(canonical(X, 1)(mu), canonical)],
+        [profile_on_a_layer(X, 1, mu, level(0), g)["member"], linear_norm(X, mu, omega)],
+    )
+    with p.scope():
+        j = p.fix("j", Count)
+        p.assume(bkl_space(X, j + 1)(level(j)))
+        deeper = profile_on_the_space(X, j + 1, level(j), g)["member"]
+        step = p.have(bkl_space(X, j + 2)(level(j + 1)), deeper, one_more(g, linear(omega), j))
+    p.conclude(p.induct(lambda j: bkl_space(X, j + 1)(level(j)), 1, base, step)(l))
+
+
+@lemma("holder-along-a-path", "A Hölder bound along a Lipschitz path")
+def along_a_path(
+    gap: NonNegative, K: Positive, t: NonNegative, alpha: Positive, C: NonNegative
+) -> Claim:
+    return Claim(given={"Lipschitz": gap <= K * t}, holds=C * gap**alpha <= C * K**alpha * t**alpha)
+
+
+@along_a_path.derivation
+def _(p: Derivation, gap: Term, K: Term, t: Term, alpha: Term) -> None:
+    spread = p.have((K * t) ** alpha == K**alpha * t**alpha, power_of_a_power(K, t, 1, alpha))
+    p.conclude(p.have(gap**alpha <= K**alpha * t**alpha, spread))
+
+
+@lemma("no-lower-power-bound", "Near 0, no multiple of a higher power bounds a lower one")
+def no_such_bound(c: Positive, K: Real, beta: Positive, alpha: Positive, delta: Positive) -> Claim:
+    return Claim(
+        given={"lower": beta < alpha},
+        holds=exists(interval(0, delta), lambda t: (t > 0) & (K * t**alpha < c * t**beta)),
+    )
+
+
+@no_such_bound.derivation
+def _(p: Derivation, c: Term, K: Term, beta: Term, alpha: Term, delta: Term) -> None:
+    t = Min(delta, modulus(K, alpha - beta, c / 2))
+    p.conclude([lower_power_wins(c, K, beta, alpha, s) for s in (1, t)], witness(t))

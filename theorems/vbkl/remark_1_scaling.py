@@ -1,0 +1,165 @@
+"""Remark 1: scaling a support keeps the space of its pullback kernel, and rescales the norm."""
+
+from fractions import Fraction
+
+from theorems.facts.rkhs import Kernel, Space, aronszajn, controlled, is_kernel, quadratic, sections
+from theorems.kinds.brownian import brownian, pullback
+from theorems.kinds.domain import AnyFunction, Domain, Point
+from theorems.kinds.sections import OverSupport
+from theorems.lemmas.supports import pullback_is_a_kernel
+from verify import (
+    ANY,
+    INT,
+    Claim,
+    Count,
+    Derivation,
+    Function,
+    Index,
+    Positive,
+    Real,
+    Set,
+    Sum,
+    Table,
+    Term,
+    Vector,
+    arrow,
+    forall,
+    implies,
+    lemma,
+    lift,
+    result,
+    span,
+    sqrt,
+    witness,
+)
+
+
+@lemma(
+    "scaled-kernel",
+    "Multiplying a kernel by c keeps each member, and divides its norm by √c or more",
+)
+def scaled_kernel(X: Set, k: Kernel, f: Function, c: Positive, other: Kernel) -> Claim:
+    H, G = Space(X, k), Space(X, other)
+    return Claim(
+        given={"member": H(f), "multiple": forall(X, lambda x, y: other(x, y) == c * k(x, y))},
+        holds=G(f) & (G.norm(f) <= H.norm(f) / sqrt(c)),
+    )
+
+
+@scaled_kernel.derivation
+def _(p: Derivation, X: Term, k: Term, f: Term, c: Term, other: Term) -> None:
+    H, G = Space(X, k), Space(X, other)
+    bound = H.norm(f) / sqrt(c)
+    known = p.have(controlled(H, f, H.norm(f)), aronszajn(X, k, f, H.norm(f)))
+    with p.scope():
+        s, q, r = p.fix("s", Real), p.fix("q", Real), p.fix("r", Real)
+        p.assume(r == c * q)
+        scaled = p.have((s / sqrt(c)) ** 2 * r == s**2 * q)
+    with p.scope():
+        n = p.fix("n", Count)
+        x, a = p.fix("x", arrow(INT, ANY)), p.fix("a", Vector)
+        p.assume(forall(span(1, n), lambda i: X(x[i])))
+        form, image = quadratic(k, n, x, a), quadratic(other, n, x, a)
+        with p.scope():
+            i, j = p.fix("i", Index), p.fix("j", Index)
+            entry = p.have(other(x[i], x[j]) == c * k(x[i], x[j]))
+        same = p.have(image == c * form, lift, entry)
+        positive = p.have(image >= 0, same, p.have(form >= 0, is_kernel, witness(n, x, a)))
+        values = Sum(lambda i: a[i] * f(x[i]), 1, n)
+        bounded = p.have(
+            values**2 <= bound**2 * image, known(n, x, a), same, scaled(H.norm(f), form, image)
+        )
+    with p.scope():
+        x, y = p.fix("x", X), p.fix("y", X)
+        symmetric = p.have(
+            other(x, y) == other(y, x),
+            p.have(k(x, y) == k(y, x), is_kernel),
+            witness(x, y),
+            witness(y, x),
+        )
+    kernel = p.have(is_kernel(X, other), is_kernel, positive, symmetric)
+    p.conclude(
+        aronszajn(X, other, f, bound),
+        kernel,
+        p.have(controlled(G, f, bound), bounded),
+        p.have(bound >= 0),
+    )
+
+
+scaled_kernel.instance(k=Table((Table((1,)),)), f=Table((3,)), c=4, other=Table((Table((4,)),)))
+
+
+@result(
+    "vbkl.remark-1",
+    "Scaling a support by c scales its kernel by |c|, and each norm by |c|^(-1/2)",
+    reading="The unit ball is said not to be preserved. That is read for |c| ≠ 1 and a support that "
+    "is not 0 on X, since otherwise the two spaces have one norm.",
+)
+def scaling_a_support(
+    X: Domain, u: AnyFunction, c: Real, x: Point, y: Point, f: OverSupport
+) -> Claim:
+    H, G = Space(X, pullback(u)), Space(X, pullback(c * u))
+    return Claim(
+        given={"not zero": c != 0},
+        holds={
+            "(4)": G.k(x, y) == abs(c) * H.k(x, y),
+            "(5)": G(f) == H(f),
+            "(6)": implies(H(f), G.norm(f) == abs(c) ** Fraction(-1, 2) * H.norm(f)),
+            "the ball": implies((abs(c) != 1) & (u(x) != 0), G.ball(1) != H.ball(1)),
+        },
+    )
+
+
+@scaling_a_support.derivation
+def _(p: Derivation, X: Term, u: Term, c: Term, x: Term, y: Term, f: Term) -> None:
+    H, G, root = Space(X, pullback(u)), Space(X, pullback(c * u)), sqrt(abs(c))
+    with p.scope():
+        s, t = p.fix("s", Real), p.fix("t", Real)
+        homogeneous = p.have(brownian(c * s, c * t) == abs(c) * brownian(s, t))
+    with p.scope():
+        v, w = p.fix("v", Point), p.fix("w", Point)
+        scaled, plain = brownian(c * u(v), c * u(w)), brownian(u(v), u(w))
+        chain = [
+            p.have(G.k(v, w) == scaled, ref="(4a)"),
+            p.have(scaled == abs(c) * plain, homogeneous(u(v), u(w)), ref="(4b)"),
+            p.have(abs(c) * plain == abs(c) * H.k(v, w), ref="(4c)"),
+        ]
+        entry = p.have(G.k(v, w) == abs(c) * H.k(v, w), chain)
+        back = p.have(H.k(v, w) == 1 / abs(c) * G.k(v, w), entry)
+    roots = p.have(
+        (root > 0) & (sqrt(1 / abs(c)) == 1 / root) & (abs(c) ** Fraction(-1, 2) == 1 / root)
+    )
+    with p.scope():
+        a, b, r = p.fix("a", Real), p.fix("b", Real), p.fix("r", Positive)
+        squeezed = p.have(implies((a <= b / r) & (b <= a / (1 / r)), a == 1 / r * b))
+    with p.scope():
+        g = p.fix("g", OverSupport)
+        up, down = scaled_kernel(X, H.k, g, abs(c), G.k), scaled_kernel(X, G.k, g, 1 / abs(c), H.k)
+        forth = p.have(implies(H(g), up.claim), up, entry)
+        again = p.have(implies(G(g), down.claim), down, back)
+        members = p.have(G(g) == H(g), forth, again, ref="(5)")
+        p.assume(H(g))
+        rescaled = p.have(
+            G.norm(g) == 1 / root * H.norm(g),
+            forth,
+            again,
+            roots,
+            squeezed(G.norm(g), H.norm(g), root),
+        )
+        norms = p.have(
+            G.norm(g) == abs(c) ** Fraction(-1, 2) * H.norm(g), rescaled, roots, ref="(6)"
+        )
+    with p.scope():
+        p.assume((abs(c) != 1) & (u(x) != 0))
+        section = p.have(
+            H(H.k(x)) & (H.norm(H.k(x)) > 0), sections(X, H.k, x), pullback_is_a_kernel(X, u)
+        )
+        size = (1 + root) / 2  # strictly between the radii of the two balls
+        g = (size / H.norm(H.k(x))) * H.k(x)
+        between_them = p.have(H(g) & (H.norm(g) == size), section, roots)
+        split = p.have((size <= 1) != (1 / root * size <= 1))
+        one_only = p.have(
+            G.ball(1)(g) != H.ball(1)(g), between_them, members(g), rescaled(g), split
+        )
+        balls = p.have(G.ball(1) != H.ball(1), one_only, witness(g))
+    p.conclude(entry(x, y), members(f), norms(f), balls)
