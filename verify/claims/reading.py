@@ -9,11 +9,11 @@ from contextlib import contextmanager
 
 from verify.kinds import Integer, Real, declare
 from verify.logic.definedness import definedness
-from verify.logic.language import E, conjuncts
+from verify.logic.language import conjuncts
 from verify.logic.parser import parse
 from verify.logic.sorts import BOOL, INT
 from verify.logic.syntax import RELATIONS, Node, ParseError, read
-from verify.logic.terms import TRUE, Term, Var, substitute, variable
+from verify.logic.terms import TRUE, Term, Var
 from verify.statements import Goal
 
 MOST_CONDITIONS = 200
@@ -65,10 +65,10 @@ def goal_of(id: str, claim: str, where: Sequence[str] = (), integers: Sequence[s
     formulas = []
     for number, text in enumerate([claim, *where]):
         with _in_condition(number):
-            formula = parse(text, integers=whole, real=shadowed)
+            formula = parse(text, integers=whole, real=shadowed, euler=euler)
             if formula.sort is not BOOL:
                 raise ParseError("this is a number, not a statement: compare it with another", 1)
-        formulas.append(substitute(formula, {variable("e"): E}) if euler else formula)
+        formulas.append(formula)
     return _goal(id, formulas[0], formulas[1:])
 
 

@@ -15,6 +15,8 @@ from verify.cli.common import Json, Seed, print_json
 from verify.errors import UsageError
 
 LONGEST_BUDGET = 10**6
+_ALWAYS_NEEDED = ("verify.search.scalar", "verify.claims.provers", "numpy.random", "z3")
+_OFTEN_NEEDED = ("mpmath", "scipy.optimize", "scipy.special")
 _SHOWN = 200  # characters of a line; --json has the whole
 
 
@@ -68,7 +70,7 @@ def check(
         claims = read_claims(file)
     else:
         raise UsageError("give either one claim, with any --where and --integer, or --file")
-    for module in ("verify.search.scalar", "verify.claims.provers", "z3"):
+    for module in _ALWAYS_NEEDED + (_OFTEN_NEEDED if len(claims) > 3 else ()):
         importlib.import_module(module)  # once, and not in each worker
 
     results = []

@@ -13,7 +13,7 @@ from verify.inequalities.glue import Stuck, cut, infer, instantiate, replaced, u
 from verify.inequalities.region import Region, by_name
 from verify.inequalities.signs import Exhausted, Prover, Way, first
 from verify.logic import computation, kernel
-from verify.logic.functions import SPECIAL, binomial, factorial
+from verify.logic.functions import ELEMENTARY, binomial, factorial
 from verify.logic.kernel import Rejected, Theorem
 from verify.logic.language import all_of, conjuncts, implies
 from verify.logic.prover import Open
@@ -25,7 +25,6 @@ from verify.logic.terms import (
     IMPLIES,
     LT,
     POW,
-    SYMBOLS,
     TRUE,
     App,
     Num,
@@ -58,14 +57,11 @@ MOVES = (
     slopes.tail,
     moves.patient_solver,
 )
-_NAMES = "add sub mul div neg abs pow max min floor sqrt exp log pi ite"
-_LOGIC = "le lt ge gt eq not and or implies true false"
-_ELEMENTARY = {*SPECIAL, *(SYMBOLS[name] for name in f"{_NAMES} {_LOGIC}".split())}
 
 
 def _elementary(term: Term) -> bool:
     if isinstance(term, App):
-        return term.symbol in _ELEMENTARY and all(
+        return term.symbol in ELEMENTARY and all(
             a.sort.is_number or a.sort is BOOL for a in term.args
         )
     return isinstance(term, Num) or term.sort.is_number

@@ -279,7 +279,7 @@ class Prover:
         if (
             len(factors) != 1
             or factors[0][1] != 1
-            or task.forms.term(factors[0][0]).size < f.size - 2
+            or _weight(task.forms.term(factors[0][0])) < _weight(f)
         ):
             yield lambda: self._factored(task, factors)
         for move in self.moves:
@@ -377,3 +377,11 @@ def _degree(term: Term) -> int:
     if has(term, POW) and isinstance(exponent := parts(term)[1], Num):
         return max(degrees[0] * abs(exponent.value.numerator), exponent.value.denominator)
     return sum(degrees) if has(term, MUL, DIV) else max([1, *degrees])
+
+
+def _weight(term: Term) -> tuple[int, int]:
+    """How many different functions and quotients a term has, then roughly its size."""
+    applied = (t for t in subterms(term) if isinstance(t, App) and t.free)
+    return sum(
+        t.symbol.name not in ("add", "sub", "mul", "neg", "pow") for t in applied
+    ), term.size // 8

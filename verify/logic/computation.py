@@ -17,9 +17,10 @@ from verify.logic.kernel import Inference, Rejected, require
 from verify.logic.language import all_of, between, forall, implies, log, pi
 from verify.logic.sorts import REAL
 from verify.logic.terms import (
-    _RESERVED,
+    APPLY,
+    EXISTS,
     FALSE,
-    SYMBOLS,
+    FORALL,
     App,
     Num,
     Symbol,
@@ -39,8 +40,7 @@ MOST_HALVINGS = 30  # of each side
 
 _UNBOUNDED = {infinite.definite_integral, infinite.series, infinite.limit}
 _EVALUATED = {
-    *(SYMBOLS[name] for name in _RESERVED - {"some"}),
-    *(*functions.SPECIAL, integral, space, summation),
+    *(*functions.ELEMENTARY, APPLY, FORALL, EXISTS, integral, space, summation),
     *(*_UNBOUNDED, *infinite.CONVERGENCE, infinite.INFINITE),
 }
 

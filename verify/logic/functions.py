@@ -10,7 +10,7 @@ from verify import reals
 from verify.logic import laws
 from verify.logic.language import between, floor, if_else
 from verify.logic.sorts import INT, REAL
-from verify.logic.terms import TRUE, Operand, Symbol, Term, coerce
+from verify.logic.terms import SYMBOLS, TRUE, Operand, Symbol, Term, coerce
 from verify.reals import Ball, Number, Undecided, Undefined
 
 LARGEST_EXACT_FACTORIAL = 3000
@@ -108,6 +108,10 @@ binomial = Symbol(
 
 SPECIAL = (sin, cos, asin, acos, atan, sinh, cosh, tanh, erf, erfc, gamma, factorial, binomial)
 laws.ENCLOSABLE.update(SPECIAL)
+
+_ARITHMETIC = "add sub mul div neg abs pow max min floor sqrt exp log pi ite"
+_LOGIC = "le lt ge gt eq not and or implies true false"
+ELEMENTARY = frozenset([*SPECIAL, *(SYMBOLS[name] for name in f"{_ARITHMETIC} {_LOGIC}".split())])
 
 
 def tan(x: Operand) -> Term:

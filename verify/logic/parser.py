@@ -142,20 +142,23 @@ def parse(
     text: str,
     variables: Mapping[str, Term] = MappingProxyType({}),
     integers: Collection[str] = (),
+    *,
     real: Collection[str] = (),
+    euler: bool = False,
 ) -> Term:
     """The term or formula that the text states. Raises `ParseError`.
 
-    A name in `variables` stands for that term. Any other name is a constant such as `pi`, or a new
-    variable, which is real unless it is among the `integers`; a name listed in `real` is a variable
-    even if a constant has it. When `variables` is given, any registered symbol or definition
-    can be called by its name.
+    A name in `variables` stands for that term; when any are given, registered symbols and
+    definitions can be called too. Names in `integers` and `real` are variables of those sorts. Any
+    other name is a constant such as `pi` (or `e`, with `euler`), or else a new real variable.
     """
     tree = read(text)
     declared = {
         name: variable(name, INT if name in integers else REAL) for name in (*real, *integers)
     }
-    term = _Builder(variables, declared, tree).build(tree)
+    term = _Builder(
+        variables, {"e": CONSTANTS["E"], **declared} if euler else declared, tree
+    ).build(tree)
     if vocabulary.misplaces_infinity(term):
         column = next(n.column for n in tree.walk() if CONSTANTS.get(n.text) is CONSTANTS["oo"])
         raise ParseError("infinity is not a number: use it in a Sum, Integral or Limit", column)

@@ -44,7 +44,8 @@ class Leading(NamedTuple):
         return self.coefficient if self.order == CONSTANT else Fraction(0)
 
     def __pow__(self, p: Fraction) -> Leading:
-        if (p.denominator > 1 or p <= 0) and self.sign < 0 and p.denominator > 1:
+        sign = 1 if p > 0 and p.denominator == 1 else self.sign  # which is never zero
+        if sign < 0 and p.denominator > 1:
             raise Undecided("the base ends up negative")
         return Leading(reals.power(self.coefficient, p), tuple(p * k for k in self.order))
 

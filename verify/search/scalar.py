@@ -15,6 +15,7 @@ import itertools
 import math
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -25,7 +26,7 @@ from verify.inequalities.chart import EDGE, Chart, rounded
 from verify.logic.definedness import definedness
 from verify.logic.language import all_of
 from verify.logic.sorts import INT
-from verify.logic.terms import TRUE, Var
+from verify.logic.terms import ABS, DIV, EQ, GT, LT, TRUE, Var, has, parts, subterms
 from verify.numeric import floats
 from verify.numeric.floats import Array, Scale
 from verify.numeric.trials import Outcome, Tester, Trial
@@ -36,6 +37,7 @@ Values: TypeAlias = Mapping[Var, Fraction]
 Points: TypeAlias = Iterator[Values | None]
 
 PRECISIONS = (reals.WORKING_BITS, 1024, 8192)
+MOST_ZEROS = 6
 SCALES: tuple[Scale, ...] = ("sides", "summands", "absolute")
 _POWERS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 50, 100, 300)
 _SIZES = [2, 3, 5, 20, 30, 50, 70, 200, 500, *(10.0**k for k in _POWERS)]
@@ -134,6 +136,8 @@ class Search:
             yield from self.landmarks(100)
             if self.in_floats and self.size <= 4:
                 yield from self.polished()
+            if self.in_floats and turn in (0, 2):
+                yield from self.on_zeros(20_000 * 4**turn)
             if solver and turn == 1:
                 yield from self.models(min(0.5, (self.deadline - time.monotonic()) / 8))
             if self.in_floats and turn % 4 == 3:
@@ -189,6 +193,18 @@ class Search:
                 yield self.completed(
                     {v: Fraction(c[row]).limit_denominator(12) for v, c in columns.items()}
                 )
+
+    def on_zeros(self, count: int) -> Points:
+        """Where a divisor, an absolute value or the gap itself is zero, if that can be solved."""
+        zeros = [parts(t)[-1] == 0 for t in subterms(self.claim) if has(t, ABS, DIV)]
+        zeros += [EQ(*parts(t)) for t in subterms(self.claim) if has(t, LT, GT, EQ)]
+        fixed = sum(bool(axis.roots) for axis in self.chart.axes)
+        for zero in [zero for zero in zeros if zero.free][:MOST_ZEROS]:
+            within = Search(replace(self.goal, given={**self.goal.given, "zero": zero}))
+            if sum(bool(axis.roots) for axis in within.chart.axes) > fixed:
+                yield from within.landmarks(8)
+                if any(var.sort is INT for var in self.variables):
+                    yield from within.grid(whole=True, count=count)
 
     def near(self, coordinates: Sequence[float] | Array) -> Points:
         """A point in ever more digits; also with its extreme coordinates pushed further out."""

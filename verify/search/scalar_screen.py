@@ -69,7 +69,7 @@ class Landscape:
             for axis in (axis for axis in self.chart.axes if axis.roots):
                 value = batch.known[axis.var] = batch(axis.roots[-1])
                 if axis.var.sort is INT:
-                    inside &= np.abs(value - np.round(value)) < 1e-6
+                    inside &= np.abs(value - np.round(value)) <= 1e-14 * np.abs(value)
             inside &= batch(hypotheses)
             least, most = (batch.violation(self.claim, "sides", doubt) for doubt in (-1, 1))
         return np.where(inside, least, OUTSIDE), np.where(inside, most, OUTSIDE)
