@@ -261,14 +261,17 @@ def _characterise(p: Derivation, G: Term, t: Term, q: Term) -> list[Known]:
 def _at_depth_two(p: Derivation, design: Design) -> Known:
     L, _, _, Omega, m, _, _ = design
     with p.scope():
+        omega = p.fix("ω", Omega)
+        first_layer = p.have(atoms(Omega, 1)(linear(omega)), atoms)
+    with p.scope():
         p.assume(L == 2)
         with p.scope():
             theta = p.fix("theta", Admissible)
             omega = directions(theta)[1]
             same = p.have(output(L, m, theta) == linear(omega), output)
             direction = p.have(Omega(omega), constraints(*design, theta, 1, 1)["direction"])
-            first_layer = p.have(atoms(Omega, 1)(linear(omega)), atoms, direction, witness(omega))
-            atom = p.have(atoms(Omega, 1)(output(L, m, theta)), same, first_layer)
+
+            atom = p.have(atoms(Omega, 1)(output(L, m, theta)), same, direction, first_layer(omega))
         with p.scope():
             a = p.fix("a", design.supports)
             theta, source = tuple_of(p, design, a)

@@ -1,0 +1,592 @@
+"""Theorem 6: the Rademacher complexity of the variation class of a finite architecture."""
+
+from typing import Any
+
+from theorems.facts.euclid import FUNCTION, POINT, length
+from theorems.facts.probability import (
+    FewDraws,
+    Signs,
+    draws_are_in_the_space,
+    entries_are_signs,
+    iid,
+    rademacher,
+)
+from theorems.facts.samples import close_samples, holder_statistic
+from theorems.facts.topology import PointMeasure
+from theorems.kinds.architecture import (
+    SETTING,
+    Design,
+    Dimension,
+    InputSet,
+    Support,
+    UnitVectors,
+    Width,
+)
+from theorems.kinds.atoms import Depth
+from theorems.kinds.brownian import brownian, pullback
+from theorems.kinds.chaos import (
+    FunctionClass,
+    balls,
+    best_correlation,
+    brownian_chaos,
+    correlation,
+    diagonal_bound,
+    envelope,
+    finite_envelope,
+    rademacher_complexity,
+    space_of,
+    symmetric,
+)
+from theorems.kinds.domain import Point, Sample
+from theorems.kinds.grid import Cells, Grid, half_width
+from theorems.kinds.hulls import variation_hull
+from theorems.kinds.variation import InputLaw
+from theorems.lemmas.hulls import dictionary_envelope, hull_complexity
+from theorems.lemmas.network import halved, support_bounds
+from theorems.lemmas.supports import balls_are_symmetric, least_bound, symmetric_supremum
+from theorems.lemmas.tuples import bounded_class, dictionary_bounds
+from theorems.vbkl.lemma_20_union_of_balls import union_complexity
+from theorems.vbkl.lemma_22_chaos_from_traces import TRACE_CONSTANT
+from theorems.vbkl.lemma_23_vc_dimension import dimension_constant, positive_capacity
+from theorems.vbkl.lemma_25_chaos_from_entropy import chaos_constant, explicit_chaos
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Constant,
+    Count,
+    Derivation,
+    E,
+    FiniteMeasure,
+    Index,
+    Known,
+    Min,
+    NonNegative,
+    Positive,
+    Real,
+    Sum,
+    Term,
+    Undecided,
+    arrow,
+    definition,
+    exists,
+    forall,
+    function,
+    implies,
+    integrable,
+    integral,
+    lemma,
+    lift,
+    log,
+    nonempty,
+    result,
+    space,
+    span,
+    sqrt,
+    such_that,
+    witness,
+)
+
+READING = [
+    SETTING,
+    "The class is the variation hull of Lemma 19, and ν is any Borel probability measure on X.",
+]
+MOST_LISTED = 36
+
+
+def rademacher_constant(L: Term) -> Term:
+    """C_L, (121): about 15.43, 24.78 and 32.18 at depths 2, 3 and 4."""
+    return sqrt(2 * chaos_constant(L) + 1)
+
+
+def hull_of(design: Design, R: Term) -> Term:
+    """W_R^{L;m,G}, (38)."""
+    return variation_hull(design.X, design.dictionary, R)
+
+
+def rate(design: Design, C: Term, n: Term) -> Term:
+    return Min(1, C * sqrt(design.gamma(n) / n))
+
+
+def _if_few(F: Any, n: int, nu: Any) -> Any:
+    if (
+        n < 1
+        or not isinstance(nu, FiniteMeasure)
+        or (2 * len(nu.points)) ** min(n, 9) > MOST_LISTED
+    ):
+        raise Undecided("too many samples and signs to list")
+    return NotImplemented
+
+
+@definition(
+    "The expected Rademacher complexity, (51)",
+    evaluate=_if_few,
+    text="ℜ(#0)",
+    latex=r"\mathfrak{R}_n\left(#0\right)",
+)
+def expected_complexity(F: FunctionClass, n: Count, nu: PointMeasure) -> Term:
+    return integral(iid(nu, n), lambda x: rademacher_complexity(F, n, x))
+
+
+@lemma("complexity-is-holder", "The complexity of the outer dictionary is Hölder in the sample")
+def stable_complexity(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: FewDraws,
+    x: Sample,
+    y: Sample,
+    gap: NonNegative,
+) -> Claim:
+    D = Design(L, d, X, Omega, m, G, t).dictionary
+    close = forall(span(1, n), lambda i: length(x[i] - y[i]) <= gap)
+    return Claim(
+        holds=implies(
+            close,
+            rademacher_complexity(D, n, x) <= rademacher_complexity(D, n, y) + gap**2 ** -(L - 1),
+        )
+    )
+
+
+def proper_dictionary(p: Derivation, design: Design, n: Term, x: Term) -> Known:
+    """The outer dictionary is a non-empty symmetric class, with a finite envelope."""
+    X, A, D = design.X, design.supports, design.dictionary
+    return p.have(
+        nonempty(D) & symmetric(D) & finite_envelope(D, n, x),
+        bounded_class(*design, n, x)["class"],
+        balls_are_symmetric(X, A, 1),
+        dictionary_envelope(X, n, x, A)["finite"],
+    )
+
+
+@stable_complexity.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    x: Term,
+    y: Term,
+    gap: Term,
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    D, alpha, proper = design.dictionary, 2 ** -(L - 1), proper_dictionary(p, design, n, y)
+    with p.scope():
+        p.assume(forall(span(1, n), lambda i: length(x[i] - y[i]) <= gap))
+        with p.scope():
+            eps = p.fix("eps", Signs)
+            with p.scope():
+                f = p.fix("f", D)
+                with p.scope():
+                    i = p.fix("i", Index)
+                    near = p.have(
+                        abs(f(x[i]) - f(y[i])) <= gap**alpha,
+                        dictionary_bounds(*design, f, x[i], y[i])["increment"],
+                        witness(i),
+                    )
+                    term = p.have(
+                        eps[i] * f(x[i]) <= eps[i] * f(y[i]) + gap**alpha,
+                        near,
+                        entries_are_signs(n, eps, i),
+                    )
+                sums = [Sum(lambda i, z=z: eps[i] * f(z[i]), 1, n) for z in (x, y)]
+                summed = p.have(sums[0] <= sums[1] + n * gap**alpha, lift, term)
+                with p.scope():
+                    u, v, c = p.fix("u", Real), p.fix("v", Real), p.fix("c", Real)
+                    divided = p.have(implies(u <= v + n * c, u / n <= v / n + c))
+                each = p.have(
+                    correlation(n, x, eps, f) <= best_correlation(D, n, y, eps) + gap**alpha,
+                    summed,
+                    divided(*sums, gap**alpha),
+                    symmetric_supremum(X, n, y, D, eps)["each"],
+                    proper,
+                    witness(f),
+                )
+            best = p.have(
+                best_correlation(D, n, x, eps) <= best_correlation(D, n, y, eps) + gap**alpha,
+                lift,
+                each,
+                proper,
+            )
+        means = [
+            integral(rademacher(n), lambda eps, z=z: best_correlation(D, n, z, eps)) for z in (x, y)
+        ]
+        averaged_ = p.have(means[0] <= means[1] + gap**alpha, lift, best)
+    p.conclude(averaged_, rademacher_complexity)
+
+
+def reduction(
+    p: Derivation, design: Design, n: Term, x: Term, R: Term, ref: str | None = None
+) -> Known:
+    """Lemma 19, for the outer dictionary."""
+    D = design.dictionary
+    whole = rademacher_complexity(hull_of(design, R), n, x)
+    return p.have(
+        whole == R * rademacher_complexity(D, n, x),
+        hull_complexity(design.X, n, x, D, R)["equal"],
+        proper_dictionary(p, design, n, x),
+        ref=ref,
+    )
+
+
+@lemma("complexity-has-a-mean", "The empirical complexity of the class is an integrable statistic")
+def has_a_mean(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: FewDraws,
+    R: Positive,
+    nu: InputLaw,
+) -> Claim:
+    W = hull_of(Design(L, d, X, Omega, m, G, t), R)
+    return Claim(holds=integrable(iid(nu, n), lambda x: rademacher_complexity(W, n, x)))
+
+
+@has_a_mean.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    R: Term,
+    nu: Term,
+) -> None:
+    design, alpha = Design(L, d, X, Omega, m, G, t), 2 ** -(L - 1)
+    F = function(arrow(INT, POINT), lambda x: rademacher_complexity(hull_of(design, R), n, x))
+    with p.scope():
+        z = p.fix("z", Sample)
+        reduced = reduction(p, design, n, z, R)
+    with p.scope():
+        x, y, gap = p.fix("x", arrow(INT, POINT)), p.fix("y", arrow(INT, POINT)), p.fix("δ", REAL)
+        p.assume(close_samples(X, n, x, y, gap))
+        samples = [p.have(forall(span(1, n), lambda i, z=z: X(z[i]))) for z in (x, y)]
+        plain = [rademacher_complexity(design.dictionary, n, z) for z in (x, y)]
+        stable = p.have(
+            plain[0] <= plain[1] + gap**alpha, stable_complexity(*design, n, x, y, gap), samples
+        )
+        each = p.have(F(x) - F(y) <= R * gap**alpha, stable, reduced(x), reduced(y), samples)
+    p.conclude(holder_statistic(X, nu, n, F, R, alpha), each)
+
+
+def _empirical(p: Derivation, design: Design, n: Term, x: Term, R: Term, ref: Any) -> list[Known]:
+    """(55), then the same with the deterministic envelope; and that their terms have values."""
+    L, X, A, D = design.L, design.X, design.supports, design.dictionary
+    B, gamma, C, tilde = (
+        envelope(A, n, x),
+        design.gamma(n),
+        rademacher_constant(L),
+        chaos_constant(L),
+    )
+    whole, outer, chaos = (
+        rademacher_complexity(hull_of(design, R), n, x),
+        rademacher_complexity(D, n, x),
+        brownian_chaos(A, n, x),
+    )
+    bounded, positive = bounded_class(*design, n, x), positive_capacity(p, design)
+    known = p.have(bounded["class"].claim & (B >= 0), bounded)
+    same = p.have(diagonal_bound(A, n, x) == B, bounded["diagonal"], ref=ref("(115)"))
+    large = p.have(gamma >= 1, positive, p.have(log(E * n) >= 0), ref=ref("(119)"))
+    constant = p.have(
+        tilde > 0, p.have(dimension_constant(L) >= 1, positive), p.have(TRACE_CONSTANT > 0)
+    )
+    reduced = reduction(p, design, n, x, R, ref("(111)"))
+    root = p.have(envelope(D, n, x) <= sqrt(B), dictionary_envelope(X, n, x, A)["bound"], known)
+    below = p.have(
+        whole <= R * envelope(D, n, x),
+        hull_complexity(X, n, x, D, R),
+        proper_dictionary(p, design, n, x),
+    )
+    trivial = p.have(whole <= R * sqrt(B), below, root, known, ref=ref("(112), (124)"))
+    union = union_complexity(X, n, x, A, 1)
+    total = p.have(2 * chaos + B >= 0, union["signs"], known, same)
+    by_chaos = p.have(
+        outer <= 1 / sqrt(n) * sqrt(2 * chaos + B),
+        union["(311a)"],
+        union["(311b)"],
+        known,
+        same,
+        total,
+        ref=ref("(116)"),
+    )
+    by_entropy = p.have(
+        chaos <= tilde * B * gamma, explicit_chaos(*design, n, x), positive, ref=ref("(117)")
+    )
+    # What remains is algebra, for any numbers that stand in these relations.
+    with p.scope():
+        b, c, g = p.fix("B", NonNegative), p.fix("c", Positive), p.fix("Γ", Positive)
+        h, u, w = p.fix("h", Real), p.fix("u", Real), p.fix("w", Real)
+        p.assume(
+            (g >= 1) & (2 * h + b >= 0) & (h <= c * b * g) & (u <= 1 / sqrt(n) * sqrt(2 * h + b))
+        )
+        inner, k = 2 * c * g + 1, sqrt(2 * c + 1)
+        signs = p.have(
+            (inner > 0) & (2 * c * b * g + b == b * inner) & (1 / sqrt(n) > 0) & (g / n > 0)
+        )
+        first_ = p.have(
+            u <= 1 / sqrt(n) * sqrt(2 * c * b * g + b),
+            p.have(sqrt(2 * h + b) <= sqrt(2 * c * b * g + b)),
+            signs,
+            ref=ref("(118a)"),
+        )
+        factored = p.have(
+            1 / sqrt(n) * sqrt(2 * c * b * g + b) == sqrt(b) / sqrt(n) * sqrt(inner),
+            root_of_a_product(b, inner),
+            signs,
+            ref=ref("(118b)"),
+        )
+        larger = p.have(inner <= (2 * c + 1) * g, ref=ref("(120)"))
+        roots = p.have(sqrt(inner) <= k * sqrt(g), larger, root_of_a_product(2 * c + 1, g), signs)
+        quotient = p.have(
+            sqrt(g) == sqrt(g / n) * sqrt(n),
+            root_of_a_product(g / n, n),
+            p.have(g / n * n == g),
+            signs,
+        )
+        with p.scope():
+            s = [p.fix(f"s{place}", NonNegative) for place in range(5)]
+            arranged = p.have(
+                implies(
+                    (s[1] > 0) & (s[2] <= s[3] * (s[4] * s[1])),
+                    s[0] / s[1] * s[2] <= s[3] * s[0] * s[4],
+                )
+            )
+        outer_bound = p.have(
+            u <= k * sqrt(b) * sqrt(g / n),
+            first_,
+            factored,
+            roots,
+            quotient,
+            arranged(sqrt(b), sqrt(n), sqrt(inner), k, sqrt(g / n)),
+            signs,
+            ref=ref("(122)"),
+        )
+        p.assume((w == R * u) & (w <= R * sqrt(b)))
+        scaled = p.have(
+            w <= k * R * sqrt(b) * sqrt(g / n), outer_bound, signs, ref=ref("(123), (125)")
+        )
+        both = p.have(w <= R * sqrt(b) * Min(1, k * sqrt(g / n)), scaled, signs, ref=ref("(126)"))
+    premises = [known, large, constant, total, by_entropy, by_chaos, reduced, trivial]
+    first_ = p.have(
+        whole <= R * sqrt(B) * rate(design, C, n),
+        both(B, tilde, gamma, chaos, outer, whole),
+        premises,
+    )
+    reach = half_width(X) ** 2 ** -(L - 2)
+    ranged = p.have(B <= reach, bounded["envelope"], ref=ref("(128)"))
+    rooted = p.have(
+        (sqrt(B) <= sqrt(reach)) & (sqrt(reach) == half_width(X) ** 2 ** -(L - 1)),
+        ranged,
+        known,
+        halved(half_width(X), L - 2),
+        ref=ref("(129)"),
+    )
+    defined_ = p.have((B >= 0) & (gamma / n >= 0) & (2 * tilde + 1 >= 0), known, large, constant)
+    with p.scope():
+        u, v, s = p.fix("u", Real), p.fix("v", Real), p.fix("s", NonNegative)
+        monotone = p.have(implies(u <= v, R * u * s <= R * v * s))
+    with p.scope():
+        u, v = p.fix("u", NonNegative), p.fix("v", NonNegative)
+        natural = p.have(Min(1, sqrt(u) * sqrt(v)) >= 0)
+    factor = p.have(rate(design, C, n) >= 0, defined_, natural(2 * tilde + 1, gamma / n))
+    last = p.have(
+        whole <= R * half_width(X) ** 2 ** -(L - 1) * rate(design, C, n),
+        first_,
+        rooted,
+        factor,
+        monotone(sqrt(B), half_width(X) ** 2 ** -(L - 1), rate(design, C, n)),
+        defined_,
+        positive,
+        ref=ref("(130)"),
+    )
+    return [first_, ranged, last, defined_, positive]
+
+
+@lemma("root-of-a-product", "The root of a product is the product of the roots")
+def root_of_a_product(a: NonNegative, b: NonNegative) -> Claim:
+    return Claim(holds=sqrt(a * b) == sqrt(a) * sqrt(b))
+
+
+@root_of_a_product.derivation
+def _(p: Derivation) -> None:
+    p.conclude()
+
+
+def _bounds(design: Design, C: Term, n: Term, x: Term, R: Term, nu: Term) -> dict[str, Term]:
+    W, B, A, L = hull_of(design, R), envelope(design.supports, n, x), half_width(design.X), design.L
+    return {
+        "(55)": rademacher_complexity(W, n, x) <= R * sqrt(B) * rate(design, C, n),
+        "(56)": B <= A**2 ** -(L - 2),
+        "(57)": expected_complexity(W, n, nu) <= R * A**2 ** -(L - 1) * rate(design, C, n),
+    }
+
+
+def _argue(
+    p: Derivation, design: Design, n: Term, x: Term, R: Term, nu: Term, ref: Any
+) -> list[Known]:
+    W, law, X = hull_of(design, R), iid(nu, n), design.X
+    bound = (
+        R * half_width(X) ** 2 ** -(design.L - 1) * rate(design, rademacher_constant(design.L), n)
+    )
+
+    def below(c: Term) -> Term:
+        return forall(space(law), lambda z: rademacher_complexity(W, n, z) <= c)
+
+    with p.scope():
+        empirical = _empirical(p, design, n, p.fix("z", Sample), R, ref)
+    here = [
+        p.have(claim, step(x))
+        for claim, step in zip(
+            list(_bounds(design, rademacher_constant(design.L), n, x, R, nu).values())[:2],
+            empirical,
+            strict=False,
+        )
+    ]
+    with p.scope():
+        z = p.fix("z", space(law))
+        sample = p.have(
+            forall(span(1, n), lambda i: X(z[i])), draws_are_in_the_space(nu, n), witness(z)
+        )
+        each = p.have(rademacher_complexity(W, n, z) <= bound, empirical[2](z), sample)
+    values = [empirical[3](x), empirical[4](x)]
+    mean = integral(law, lambda z: rademacher_complexity(W, n, z))
+    named = p.have(expected_complexity(W, n, nu) == mean, expected_complexity, ref=ref("(131a)"))
+    with p.scope():
+        c = p.fix("bound", Real)
+        p.assume(below(c))
+        lifted = p.have(
+            mean <= integral(law, lambda _: c),
+            lift,
+            has_a_mean(*design, n, R, nu),
+            ref=ref("(131b)"),
+        )
+        constant = p.have(integral(law, lambda _: c) == c, ref=ref("(131c)"))
+        last = p.have(expected_complexity(W, n, nu) <= c, named, lifted, constant)
+    return [
+        *here,
+        p.have(expected_complexity(W, n, nu) <= bound, last(bound), p.have(below(bound), each)),
+        *values,
+    ]
+
+
+@result(
+    "vbkl.theorem-6.explicit",
+    "The Rademacher bound holds with the constant that the proof yields",
+    reading=READING,
+)
+def explicit_rademacher_bound(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: FewDraws,
+    x: Sample,
+    R: Positive,
+    nu: InputLaw,
+) -> Claim:
+    return Claim(
+        holds=_bounds(Design(L, d, X, Omega, m, G, t), rademacher_constant(L), n, x, R, nu)
+    )
+
+
+@explicit_rademacher_bound.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    x: Term,
+    R: Term,
+    nu: Term,
+) -> None:
+    p.conclude(_argue(p, Design(L, d, X, Omega, m, G, t), n, x, R, nu, lambda _: None))
+
+
+@result(
+    "vbkl.theorem-6",
+    "The finite variation class has Rademacher complexity O(R·√(B·Γ/n))",
+    reading=READING,
+)
+def rademacher_bound(
+    L: Depth,
+    C: Constant,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: FewDraws,
+    x: Sample,
+    R: Positive,
+    nu: InputLaw,
+) -> Claim:
+    return Claim(
+        holds=_bounds(Design(L, d, X, Omega, m, G, t), C, n, x, R, nu),
+        constant=rademacher_constant(L),
+    )
+
+
+@rademacher_bound.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    x: Term,
+    R: Term,
+    nu: Term,
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    A, bounded = design.supports, bounded_class(*design, n, x)["class"]
+    outer = such_that(FUNCTION, lambda f: exists(A, lambda a: space_of(X, a).ball(1)(f)))
+    p.have(outer == balls(X, A, 1), balls, ref="(113)")
+    with p.scope():
+        a, i = p.fix("a", Support), p.fix("i", Index)
+        value = a(x[i])
+        p.have(
+            (pullback(a)(x[i], x[i]) == brownian(value, value))
+            & (brownian(value, value) == abs(value)),
+            ref="(114a-b)",
+        )
+        p.have(
+            abs(value) <= envelope(A, n, x),
+            least_bound(X, n, x, A, 0)["bound"],
+            bounded,
+            witness(a, i),
+            ref="(114c)",
+        )
+        y = p.fix("y", Point)
+        each = support_bounds(*design, a, y, y)["range"]
+        p.have(each.claim, each, ref="(127)")
+    p.conclude(_argue(p, design, n, x, R, nu, str))

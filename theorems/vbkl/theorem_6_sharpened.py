@@ -1,0 +1,375 @@
+"""A direct bound for Theorem 6, in terms of the number of threshold traces.
+
+A level set's sum is half of the whole sum plus a sum with signs flipped outside the set. Bounding
+these two apart, with no chaos in between, keeps the constants small.
+"""
+
+from typing import Any
+
+from theorems.bkl.lemma_24_threshold_identity import level_integral, level_sums
+from theorems.facts.combinatorics import IndexFamily
+from theorems.facts.probability import (
+    VECTOR,
+    Signs,
+    jensen_for_squares,
+    rademacher,
+    signs_are_orthonormal,
+)
+from theorems.kinds.architecture import SETTING, Design, Dimension, InputSet, UnitVectors, Width
+from theorems.kinds.atoms import Depth
+from theorems.kinds.chaos import (
+    INDICES,
+    FunctionClass,
+    SampleSize,
+    balls,
+    diagonal_bound,
+    envelope,
+    finite_diagonal,
+    rademacher_complexity,
+    signed_sum,
+    trace,
+    traces,
+)
+from theorems.kinds.domain import Domain, Sample
+from theorems.kinds.grid import Cells, Grid
+from theorems.lemmas.dual_norm import dual_norm, form, largest_root, positive_forms
+from theorems.lemmas.signs import finite_family, largest_square, largest_sum, square_of_the_largest
+from theorems.lemmas.sums import square_of_a_sum
+from theorems.lemmas.supports import least_bound, trace_family
+from theorems.lemmas.tails import mean_of_the_largest_square
+from theorems.lemmas.tuples import bounded_class
+from theorems.vbkl.lemma_20_union_of_balls import mean_root, union_complexity
+from theorems.vbkl.lemma_22_chaos_from_traces import within_the_envelope
+from theorems.vbkl.theorem_6_rademacher_bound import hull_of, reduction
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Count,
+    Derivation,
+    Index,
+    Known,
+    NonNegative,
+    Positive,
+    Real,
+    Sum,
+    Term,
+    between,
+    card,
+    exchange,
+    function,
+    implies,
+    indicator,
+    integral,
+    lemma,
+    lift,
+    log,
+    one_term,
+    range_as_a_set,
+    ray,
+    result,
+    span,
+    sqrt,
+    summation,
+    sup,
+    sup_is_above,
+    witness,
+)
+
+FLIPPED = function(INDICES, lambda T: function(INT, lambda i: 2 * indicator(T(i)) - 1))
+
+
+def spread(n: Term, F: Term, eps: Term) -> Term:
+    return abs(Sum(eps, 1, n)) + largest_sum(n, F, FLIPPED, eps)
+
+
+@lemma("sum-of-signs", "The sum of n fair signs has mean square n")
+def mean_square(n: Count) -> Claim:
+    return Claim(holds=integral(rademacher(n), lambda eps: Sum(eps, 1, n) ** 2) == n)
+
+
+@mean_square.derivation
+def _(p: Derivation, n: Term) -> None:
+    law = rademacher(n)
+
+    def row(i: Term) -> Term:
+        return function(VECTOR, lambda eps: Sum(lambda j: eps[i] * eps[j], 1, n))
+
+    with p.scope():
+        i = p.fix("i", Index)
+        alone = function(INT, lambda j: indicator(j == i) * 1)
+        entries = p.have(
+            Sum(lambda j: integral(law, lambda eps: eps[i] * eps[j]), 1, n) == Sum(alone, 1, n),
+            lift,
+            signs_are_orthonormal(n, i),
+        )
+        exchanged = exchange(
+            law,
+            summation(1, n),
+            function(INT, lambda j: function(VECTOR, lambda eps: eps[i] * eps[j])),
+        )
+        one = p.have(
+            integral(law, row(i)) == 1,
+            exchanged,
+            entries,
+            range_as_a_set(alone, 1, n),
+            one_term(function(INT, lambda _: 1), span(1, n), i),
+        )
+    rows = p.have(Sum(lambda i: integral(law, row(i)), 1, n) == n, lift, one)
+    with p.scope():
+        eps = p.fix("eps", Signs)
+        square = p.have(square_of_a_sum(n, eps).claim, square_of_a_sum(n, eps))
+    expanded = p.have(
+        integral(law, lambda eps: Sum(eps, 1, n) ** 2)
+        == integral(law, lambda eps: Sum(lambda i: row(i)(eps), 1, n)),
+        lift,
+        square,
+    )
+    p.conclude(expanded, rows, exchange(law, summation(1, n), function(INT, row)))
+
+
+@lemma("mean-spread", "The whole sum and the largest flipped sum have mean √n·(1 + √(2 ln 2N + 2))")
+def mean_spread(n: SampleSize, F: IndexFamily) -> Claim:
+    mean = integral(rademacher(n), lambda eps: spread(n, F, eps))
+    return Claim(holds=mean <= sqrt(n) * (1 + sqrt(2 * log(2 * card(F)) + 2)))
+
+
+@mean_spread.derivation
+def _(p: Derivation, n: Term, F: Term) -> None:
+    law, level = rademacher(n), 2 * log(2 * card(F)) + 2
+    whole, top = (
+        function(VECTOR, lambda eps: abs(Sum(eps, 1, n))),
+        function(VECTOR, lambda eps: largest_sum(n, F, FLIPPED, eps)),
+    )
+    positive = p.have((card(F) >= 1) & (level >= 0), finite_family(n, F))
+    with p.scope():
+        u, v = p.fix("u", Real), p.fix("v", NonNegative)
+        rooted = p.have(implies(u**2 <= n * v, u <= sqrt(n) * sqrt(v)))
+    same = p.have(integral(law, whole**2) == integral(law, lambda eps: Sum(eps, 1, n) ** 2), lift)
+    first_ = p.have(
+        integral(law, whole) <= sqrt(n),
+        p.have(
+            integral(law, whole) ** 2 <= n, jensen_for_squares(law, whole), same, mean_square(n)
+        ),
+    )
+    same = p.have(
+        integral(law, top**2) == integral(law, lambda eps: largest_square(n, F, FLIPPED, eps)),
+        lift,
+        square_of_the_largest(n, F, FLIPPED),
+    )
+    squared = p.have(
+        integral(law, top) ** 2 <= n * level,
+        jensen_for_squares(law, top),
+        same,
+        mean_of_the_largest_square(n, F, FLIPPED),
+    )
+    second_ = p.have(
+        integral(law, top) <= sqrt(n) * sqrt(level),
+        squared,
+        rooted(integral(law, top), level),
+        positive,
+    )
+    p.conclude(first_, second_, positive)
+
+
+@lemma(
+    "form-by-spread", "The root of a Brownian form is at most √(B/2) times the spread of the traces"
+)
+def form_by_spread(X: Domain, n: SampleSize, x: Sample, A: FunctionClass, eps: Signs) -> Claim:
+    bound = sqrt(diagonal_bound(A, n, x) / 2) * spread(n, traces(A, n, x), eps)
+    return Claim(
+        given={"finite envelope": finite_diagonal(A, n, x)},
+        holds=largest_root(A, n, x, eps) <= bound,
+    )
+
+
+@form_by_spread.derivation
+def _(p: Derivation, X: Term, n: Term, x: Term, A: Term, eps: Term) -> None:
+    B, F, within = diagonal_bound(A, n, x), traces(A, n, x), within_the_envelope(p, X, n, x, A)
+    M, family = spread(n, F, eps), trace_family(X, n, x, A, 1, 0)
+    signs = p.have(
+        (B >= 0) & (M >= 0), within, square_of_the_largest(n, F, FLIPPED, eps), family["family"]
+    )
+    with p.scope():
+        a = p.fix("a", A)
+        z = function(INT, lambda i: a(x[i]))
+        with p.scope():
+            r = p.fix("r", NonNegative)
+            sides = []
+            for sigma, reaches in ((1, lambda i: z[i] >= r), (-1, lambda i: z[i] <= -r)):
+                T, S = (
+                    trace(n, x, a, sigma, r),
+                    Sum(lambda i, reaches=reaches: eps[i] * indicator(reaches(i)), 1, n),
+                )
+                flipped = function(INDICES, lambda T: abs(signed_sum(n, FLIPPED(T), eps)))
+                halves = p.have(2 * S == Sum(eps, 1, n) + signed_sum(n, FLIPPED(T), eps), lift)
+                largest = p.have(
+                    flipped(T) <= sup(F, flipped),
+                    sup_is_above(F, flipped, T),
+                    trace_family(X, n, x, A, sigma, r),
+                    witness(a),
+                )
+                with p.scope():
+                    p.assume(r > B)
+                    nothing = p.have(S == 0, lift, within, witness(a))
+                with p.scope():
+                    u, v = p.fix("u", Real), p.fix("v", Real)
+                    squared = p.have(
+                        implies(
+                            (abs(2 * u) <= v) & implies(r > B, u == 0),
+                            u**2 <= v**2 / 4 * indicator(r <= B),
+                        )
+                    )
+                sides.append(
+                    p.have(
+                        S**2 <= M**2 / 4 * indicator(r <= B),
+                        squared(S, M),
+                        p.have(abs(2 * S) <= M, halves, largest),
+                        nothing,
+                    )
+                )
+            level = p.have(level_sums(n, eps, z)(r) <= M**2 / 2 * indicator(r <= B), sides)
+        identity, step = (
+            level_integral(n, z, eps),
+            function(REAL, lambda r: M**2 / 2 * indicator(r <= B)),
+        )
+        area = p.have(
+            integral(ray(0), level_sums(n, eps, z)) <= integral(ray(0), step),
+            lift,
+            level,
+            identity["integrable"],
+        )
+        bounded = p.have(
+            between(0, form(a, n, x, eps), M**2 / 2 * B),
+            area,
+            identity,
+            signs,
+            dual_norm(X, n, x, a, eps, 1)["positive"],
+        )
+        with p.scope():
+            q, b, v = p.fix("q", Real), p.fix("b", NonNegative), p.fix("v", NonNegative)
+            rooted = p.have(implies(between(0, q, v**2 / 2 * b), sqrt(q) <= sqrt(b / 2) * v))
+        each = p.have(
+            sqrt(form(a, n, x, eps)) <= sqrt(B / 2) * M,
+            bounded,
+            signs,
+            rooted(form(a, n, x, eps), B, M),
+        )
+    p.conclude(
+        p.have(form_by_spread(X, n, x, A, eps).claim, lift, each),
+        signs,
+        positive_forms(p, X, n, x)(eps),
+    )
+
+
+def direct_bound(B: Term, N: Term, n: Term) -> Term:
+    return sqrt(B / (2 * n)) * (1 + sqrt(2 * log(2 * N) + 2))
+
+
+@lemma("complexity-by-traces", "The unit balls of any class of supports obey the direct bound")
+def by_traces(X: Domain, n: Count, x: Sample, A: FunctionClass) -> Claim:
+    bound = direct_bound(diagonal_bound(A, n, x), card(traces(A, n, x)), n)
+    return Claim(
+        given={"finite envelope": finite_diagonal(A, n, x)},
+        holds=rademacher_complexity(balls(X, A, 1), n, x) <= bound,
+    )
+
+
+def _has_values(p: Derivation, X: Term, n: Term, x: Term, A: Term, *by: Any) -> Known:
+    B, N = diagonal_bound(A, n, x), card(traces(A, n, x))
+    known = least_bound(X, n, x, A, 0)
+    signs = p.have(
+        (B >= 0) & (N >= 1),
+        known["bound"],
+        known["diagonal"],
+        trace_family(X, n, x, A, 1, 0)["size"],
+        by,
+    )
+    return p.have((B >= 0) & (N >= 1) & (B / (2 * n) >= 0) & (2 * log(2 * N) + 2 >= 0), signs)
+
+
+@by_traces.derivation
+def _(p: Derivation, X: Term, n: Term, x: Term, A: Term) -> None:
+    B, F, values = diagonal_bound(A, n, x), traces(A, n, x), _has_values(p, X, n, x, A)
+    mean, factor = (
+        integral(rademacher(n), lambda eps: spread(n, F, eps)),
+        1 + sqrt(2 * log(2 * card(F)) + 2),
+    )
+    lifted = p.have(mean_root(A, n, x) <= sqrt(B / 2) * mean, lift, form_by_spread(X, n, x, A))
+    small = p.have(
+        mean <= sqrt(n) * factor, mean_spread(n, F), trace_family(X, n, x, A, 1, 0)["family"]
+    )
+    with p.scope():
+        b, u, v, c = p.fix("b", NonNegative), p.fix("u", Real), p.fix("v", Real), p.fix("c", Real)
+        same = p.have(sqrt(b / 2) * sqrt(n) == n * sqrt(b / (2 * n)))
+        p.assume((u <= sqrt(b / 2) * v) & (v <= sqrt(n) * c))
+        scaled = p.have(
+            1 / n * u <= sqrt(b / (2 * n)) * c,
+            p.have(u <= n * sqrt(b / (2 * n)) * c, p.have(u <= sqrt(b / 2) * sqrt(n) * c), same),
+        )
+    p.conclude(
+        union_complexity(X, n, x, A, 1)["(286)"],
+        scaled(B, mean_root(A, n, x), mean, factor),
+        lifted,
+        small,
+        values,
+    )
+
+
+@result(
+    "vbkl.theorem-6.sharpened",
+    "With N traces, the complexity is at most R·√(B/2n)·(1 + √(2 ln 2N + 2))",
+    reading=SETTING,
+)
+def sharpened_bound(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: SampleSize,
+    x: Sample,
+    R: Positive,
+) -> Claim:
+    design = Design(L, d, X, Omega, m, G, t)
+    bound = direct_bound(envelope(design.supports, n, x), card(traces(design.supports, n, x)), n)
+    return Claim(
+        holds={
+            "dictionary": rademacher_complexity(design.dictionary, n, x) <= bound,
+            "hull": rademacher_complexity(hull_of(design, R), n, x) <= R * bound,
+        }
+    )
+
+
+@sharpened_bound.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    x: Term,
+    R: Term,
+) -> None:
+    design = Design(L, d, X, Omega, m, G, t)
+    A, D, part = design.supports, design.dictionary, sharpened_bound(*design, n, x, R)
+    bounded = bounded_class(*design, n, x)
+    known = p.have(bounded["class"].claim & bounded["diagonal"].claim, bounded)
+    outer = p.have(part["dictionary"].claim, by_traces(X, n, x, A), known)
+    with p.scope():
+        u, v = p.fix("u", Real), p.fix("v", Real)
+        scaled = p.have(implies(u <= v, R * u <= R * v))
+    bound = direct_bound(envelope(A, n, x), card(traces(A, n, x)), n)
+    hull = p.have(
+        part["hull"].claim,
+        outer,
+        reduction(p, design, n, x, R),
+        scaled(rademacher_complexity(D, n, x), bound),
+    )
+    p.conclude(outer, hull, known, _has_values(p, X, n, x, A, known))
