@@ -35,8 +35,9 @@ def definedness(term: Term) -> Term:
             return [visit(args[0]), guarded(~args[0] if symbol is OR else args[0], args[1])]
         if symbol is ITE:
             return [visit(args[0]), guarded(args[0], args[1]), guarded(~args[0], args[2])]
+        own = symbol.defined(*args) if symbol.defined else TRUE
         if symbol.ranges_over:
-            return [*map(visit, args[:-1]), everywhere(args[-1], symbol.ranges_over(args[0]))]
-        return [*map(visit, args), symbol.defined(*args) if symbol.defined else TRUE]
+            return [*map(visit, args[:-1]), everywhere(args[-1], symbol.ranges_over(args[0])), own]
+        return [*map(visit, args), own]
 
     return visit(term)
