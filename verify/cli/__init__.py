@@ -40,7 +40,8 @@ def application(arguments: Sequence[str] = ()) -> typer.Typer:
         module, _, function = COMMANDS[name].partition(":")
         if importlib.util.find_spec(module):
             command = getattr(importlib.import_module(module), function)
-            app.command(name)(command)
+            # A claim may start with a minus sign.
+            app.command(name, context_settings={"ignore_unknown_options": name == "check"})(command)
     return app
 
 
