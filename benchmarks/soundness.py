@@ -26,12 +26,15 @@ from verify.inequalities.driver import establish
 from verify.inequalities.forms import Forms
 from verify.logic import algebra, calculus, computation, kernel
 from verify.logic.definedness import definedness
+from verify.logic.functions import binomial
 from verify.logic.intervals import Enclosure, around
 from verify.logic.kernel import Rejected, Theorem
+from verify.logic.language import floor
 from verify.logic.parser import ParseError, parse
 from verify.logic.prover import Open
 from verify.logic.sorts import INT
 from verify.logic.terms import (
+    ITE,
     TRUE,
     Term,
     Var,
@@ -147,9 +150,7 @@ def mpmath_and_evaluator(e: Example) -> bool:
     with contextlib.suppress(ArithmeticError):
         theirs = Point(e.point)(e.term)
         if not _close(e.value, theirs, 40):
-            jumps = any(
-                t.symbol.name in ("floor", "ite", "binomial") for t in subterms(e.term) if parts(t)
-            )  # type: ignore[attr-defined]
+            jumps = any(has(t, floor, ITE, binomial) for t in subterms(e.term))
             with mpmath.workdps(4 * DIGITS):
                 finer = Point(e.point)(e.term)
             rounding = jumps and any(_rounded(e, t) for t in subterms(e.term) if t.sort.is_number)

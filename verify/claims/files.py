@@ -74,6 +74,6 @@ def read_claims(path: Path) -> list[Typed]:
         if fault:
             claims[id] = Typed(id, str(given.get("claim", "")), fault=fault)
         else:
-            lists = (tuple(given.get(key, ())) for key in ("where", "integers"))
-            claims[id] = Typed(id, given["claim"], *lists)
+            where, integers = (tuple(given.get(key, ())) for key in ("where", "integers"))
+            claims[id] = Typed(id, given["claim"], where, integers)
     return list(claims.values())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -64,6 +65,8 @@ def check(
 
     if not (math.isfinite(budget) and 0 < budget <= LONGEST_BUDGET):
         raise UsageError(f"--budget must be above 0 and at most {LONGEST_BUDGET:,} seconds")
+    if claim is not None and re.fullmatch(r"--[\w-]+", claim):
+        raise UsageError(f"No such option: {claim}")
     if claim is not None and file is None:
         claims = [Typed("claim", claim, tuple(where or ()), tuple(integer or ()))]
     elif file is not None and claim is None and not where and not integer:

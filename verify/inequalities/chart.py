@@ -59,7 +59,7 @@ def _opened(hypotheses: Iterable[Term]) -> Iterator[Term]:
 def rounded(x: float, digits: int) -> Fraction:
     """A short rational near a positive float."""
     simple = Fraction(x).limit_denominator(12 if digits < 3 else 10 ** (digits // 2))
-    if abs(simple - Fraction(x)) <= x * 10.0**-digits:
+    if x < 10 and abs(simple - Fraction(x)) <= x * 10.0**-digits:
         return simple
     return Fraction(f"{x:.{digits - 1}e}")
 
@@ -77,11 +77,7 @@ class Chart:
         self.program = Program()
         self._anchors: dict[object, dict[Var, Fraction] | None] = {}
         pending = list(dict.fromkeys(_opened(hypotheses)))
-        self._positive = {
-            v for v in variables for h in pending if (g := gap(h)) and g[0].free == {v}
-            if (axis := self._solve(v, h, set())) and axis[0].lows and not axis[0].highs
-            if isinstance(low := axis[0].lows[0].term, Num) and low.value >= 0
-        }  # fmt: skip
+        self._positive = {v for v in variables if any(self._keeps_positive(v, h) for h in pending)}
         remaining = list(variables)
         while remaining:
             options = [
@@ -93,6 +89,11 @@ class Chart:
             self.others += left
             remaining = [var for var in remaining if var is not axis.var]
         self.others += pending
+
+    def _keeps_positive(self, var: Var, formula: Term) -> bool:
+        found = self._solve(var, formula, set()) if formula.free == {var} else None
+        lows = (limit.term for limit in found[0].lows) if found else ()
+        return any(isinstance(low, Num) and low.value >= 0 for low in lows)
 
     @staticmethod
     def _cost(option: tuple[Axis, list[Term], list[Term]]) -> tuple[int, bool, int]:
@@ -213,7 +214,7 @@ class Chart:
         return Fraction(round(value)) if whole else value
 
     def solved(self, axis: Axis, values: Mapping[Var, Fraction], u: float) -> dict[Var, Fraction]:
-        """With the value that the axis's equation fixes, moving earlier ones if it is irrational."""
+        """With the value that the equation fixes; earlier ones move if it is irrational."""
         value = Case(self.program, values)(axis.roots[0 if u < 0 else -1])
         if reals.is_exact(value):
             return {**values, axis.var: Fraction(value)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 
 from verify.inequalities.forms import coefficients, gap, places
@@ -38,13 +39,17 @@ def patient_solver(prover: Prover, task: Task) -> Iterator[Way]:
         yield lambda: prover.solver(task.formula, task.region, "nlsat/0")
 
 
+def _end(x: Fraction | None) -> Term:
+    return FALSE if x is None else number(x)
+
+
 def boxes(prover: Prover, task: Task) -> Iterator[Way]:
     """Interval arithmetic, which fails wherever equality holds."""
     variables, region = by_name(task.f.free), task.region
 
     def bisect() -> Theorem:
         ends = ((var, *region.box[var]) for var in variables)
-        sides = tuple((v, *(FALSE if x is None else number(x) for x in xs)) for v, *xs in ends)
+        sides = tuple((var, _end(low), _end(high)) for var, low, high in ends)
         linking = (h for h in region.hypotheses if gap(h) and h.free <= task.f.free and h.size > 3)
         allowed = BOXES if task.depth >= 3 else BOXES // 20
         try:

@@ -180,41 +180,42 @@ class Algebra:
         return self._apply(name, term.args, *args)
 
     def _apply(self, name: str, terms: tuple[Term, ...], u: Ratio, *rest: Ratio) -> Ratio:
-        match name, *rest:
-            case ("add" | "sub" | "mul" | "div", v):
+        v = rest[0] if rest else u
+        match name:
+            case "add" | "sub" | "mul" | "div":
                 ratio: Ratio = getattr(u, f"__{name.replace('div', 'truediv')}__")(v)
                 return ratio
-            case ("neg",):
+            case "neg":
                 return -u
-            case ("abs",):
+            case "abs":
                 return self._abs(u)
-            case ("sqrt",):
+            case "sqrt":
                 return self._rational_power(u, Fraction(1, 2))
-            case ("pow", v) if v.value is not None and _small(v.value):
+            case "pow" if v.value is not None and _small(v.value):
                 return self._rational_power(u, v.value)
-            case ("pow", v):
+            case "pow":
                 self.assumed.append(terms[0] > 0)
                 offset = v.offset if _small(v.offset) else Fraction(0)
                 varying = self.reduced((v - exact(offset)) * self._log(u))
                 return self._rational_power(u, offset) * self._exp(varying)
-            case ("exp",):
+            case "exp":
                 return self._exp(u)
-            case ("log",):
+            case "log":
                 return self._log(u)
-            case ("sinh" | "cosh" | "tanh",):
+            case "sinh" | "cosh" | "tanh":
                 up, down = self._exp(u), self._exp(-u)
                 bottom = up + down if name == "tanh" else exact(2)
                 return (up + down if name == "cosh" else up - down) / bottom
-            case ("cos" | "sin",):
+            case "cos" | "sin":
                 return self._circle(u)[name == "sin"]
-            case ("erfc",):
+            case "erfc":
                 return exact(1) - self._apply("erf", terms, u)
-            case ("erf" | "atan" | "asin",) if u.top.leading_coefficient() < 0:
+            case "erf" | "atan" | "asin" if u.top.leading_coefficient() < 0:
                 return -self.atom(name, -u)
-            case ("factorial",):
+            case "factorial":
                 return self._factorial(terms[0], u)
-            case ("binomial", v):
-                return self._binomial(*terms[:2], u, v)
+            case "binomial":
+                return self._binomial(terms[0], terms[1], u, v)
         return self.atom(name, u, *rest)
 
     def _abs(self, u: Ratio) -> Ratio:

@@ -21,12 +21,12 @@ from verify.logic.algebra import Algebra
 from verify.logic.calculus import derivative, differentiable
 from verify.logic.intervals import Enclosure, Interval, add, around, multiply
 from verify.logic.kernel import Rejected
-from verify.logic.sorts import INT, REAL
+from verify.logic.sorts import INT
 from verify.logic.terms import (
     DIV,
     Term,
     Var,
-    function,
+    abstract,
     has,
     number,
     parts,
@@ -182,16 +182,15 @@ def add_up(first: int, f: Any) -> Number:
 def limit_of(point: Number, f: Any) -> Number:
     term = _term(f, _T)
 
-    def along(path: Callable[[Term], Term]) -> Number:
-        return limits.at_infinity(function(REAL, lambda t: substitute(term, {_T: path(t)})))
+    def along(g: Term, path: Term) -> Number:
+        return limits.at_infinity(abstract(_T, substitute(g, {_T: path})))
 
     if infinite(lower(point)) and infinite(upper(point)):
-        return along(lambda t: t if point > 0 else -t)
+        return along(term, _T if point > 0 else -_T)
     if not reals.is_exact(point):
         raise Undecided("the point is not rational")
-    right, left = (
-        along(lambda t, side=side: point + side / t if point else side / t) for side in (1, -1)
-    )  # type: ignore[misc]
+    moved = substitute(term, {_T: point + _T}) if point else term
+    right, left = (along(moved, path) for path in (1 / _T, -1 / _T))
     if right != left:
         raise reals.Undefined("the limits from the two sides differ")
     return right

@@ -10,7 +10,7 @@ from verify.logic import intervals
 from verify.logic.intervals import Enclosure, Interval, add, around, multiply, power
 from verify.logic.language import exp, log
 from verify.logic.sorts import INT
-from verify.logic.terms import App, Num, Term, Var
+from verify.logic.terms import POW, App, Num, Term, Var, has, parts
 from verify.reals import Undecided
 
 _DECAY = 8  # an exponential that decays is compared with this negative power
@@ -41,6 +41,10 @@ class _Tail:
         u, v = term.args[0], term.args[-1]
         if name == "pow" and not isinstance(v, Num):
             return self.envelope(exp(v * log(u)))
+        if name == "div" and has(v, exp):
+            return self.envelope(u * exp(-parts(v)[0]))
+        if name == "div" and has(v, POW) and not isinstance(parts(v)[1], Num):
+            return self.envelope(u * parts(v)[0] ** -parts(v)[1])
         inner = [self.envelope(arg) for arg in term.args]
         (a, p), (_, q) = inner[0], inner[-1]
         if name == "pow" and isinstance(v, Num):

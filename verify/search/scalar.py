@@ -155,7 +155,7 @@ class Search:
                 chosen = np.where(
                     np.abs(chosen) < EDGE, chosen * self.generator.uniform(0, 1.5), chosen
                 )
-            yield self.chart.point(chosen, 2)
+            yield self.chart.point(list(chosen), 2)
 
     def grid(self, *, whole: bool, count: int) -> Points:
         """Small integers or simple fractions: all their combinations if there is room."""

@@ -1,4 +1,4 @@
-"""Points proposed by z3. It sees exp and its kin only through a few laws, so a model may be wrong."""
+"""Points proposed by z3. It knows only a few laws of exp and its kin, so they may be wrong."""
 
 from __future__ import annotations
 
