@@ -60,7 +60,8 @@ def _require(condition: bool, otherwise: str) -> None:
 
 
 def _result(id: str) -> Result:
-    registry.load_installed()
+    if id not in RESULTS:
+        registry.load_installed()
     _require(id in RESULTS, f"there is no result {id[:80]!r}; give its file with --results")
     _require(registry.file_of(RESULTS[id]) not in registry.BROKEN, f"{id} did not load")
     return RESULTS[id]

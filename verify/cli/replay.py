@@ -38,7 +38,7 @@ def replay(
     files = [file for path in paths for file in _files(path)]
     if results:
         registry.resolve(results)
-    if len(files) > 1:
+    elif len(files) > 1:
         registry.load_installed()  # once, and not in every worker
     answers = workers.each(
         check_file, [(f, results or ()) for f in files], jobs=jobs, timeout=timeout

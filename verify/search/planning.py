@@ -22,7 +22,7 @@ _PLAIN_ROUNDS = 2  # for each aim, before anything that costs more to start
 class Reach:
     """How far one size has been taken: samples at level k are up to 2^k times their usual size."""
 
-    level: int = 2
+    level: int
     rounds: int = 0
     rising: bool = False
     ceiling: int = _HIGHEST_LEVEL
@@ -51,7 +51,8 @@ class Planner:
         self.scalar = bool(variables) and not self.objects and not self.goal.unspecified
         self.axes = [*self.integers, *[OBJECTS] * bool(self.objects)]
         self.axes += [EVERYTHING] * (len(self.axes) > 1)
-        self.reach = {axis: self.reach.get(axis, Reach()) for axis in self.axes}
+        first = 2 if self.goal.unspecified else 1  # there, small cases say nothing
+        self.reach = {axis: self.reach.get(axis, Reach(first)) for axis in self.axes}
 
     def next(self, haul: Haul, cases: int, seconds: float) -> Job:
         index, self.rounds = self.rounds, self.rounds + 1
