@@ -10,7 +10,8 @@ from theorems.facts.combinatorics import (
     subsets_of_one_size,
 )
 from theorems.kinds.trees import (
-    Edges,
+    SHAPES,
+    Shape,
     Size,
     Tree,
     boundary,
@@ -37,7 +38,6 @@ from verify import (
     finite,
     function,
     implies,
-    ladders,
     last_term,
     lemma,
     lift,
@@ -237,8 +237,8 @@ def _(p: Derivation, n: Term, T: Term, m: Term) -> None:
     p.conclude(grows(n - 1), total, finitely_many(n, T, n - 1)["all"], boundary_counting(n, T, m))
 
 
-for size in range(2, 11):
-    for tree in ladders.unlabelled_trees(size):
+for size, shapes in SHAPES.items():
+    for place in range(shapes):
         for most in range(size):
-            boundary_counting.instance(n=size, T=Edges(tree.edges), m=most)
-        sharpened.instance(n=size, T=Edges(tree.edges))
+            boundary_counting.instance(n=size, T=Shape(size, place), m=most)
+        sharpened.instance(n=size, T=Shape(size, place))

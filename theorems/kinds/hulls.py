@@ -8,6 +8,7 @@ from theorems.facts.signed import MEASURE, FunctionSet, barycentre, signed_measu
 from verify import (
     Draw,
     Explorable,
+    FiniteMeasure,
     FiniteSet,
     Kind,
     Positive,
@@ -101,5 +102,19 @@ PartOfHull = Annotated[
         set_of(FUNCTION),
         lambda W, X, D, R: holds_the_multiples(X, D, R, W) & subset(W, variation_hull(X, D, R)),
         _some_of_the_hull,
+    ),
+]
+Member = Annotated[
+    Term, Kind("a member of D", FUNCTION, lambda f, D: D(f), lambda draw, D: pick_member(draw, D))
+]
+SmallMeasure = Annotated[
+    Term,
+    Kind(
+        "a signed measure on D of total variation at most R",
+        MEASURE,
+        lambda mu, X, D, R: measures_within(X, D, R)(mu),
+        lambda draw, D, R: FiniteMeasure(
+            D.elements, tuple(R * w for w in draw.weights(len(D.elements)))
+        ),
     ),
 ]

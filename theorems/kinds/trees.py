@@ -4,6 +4,7 @@ A graph is the list of its edges: edge e, from 1 to n - 1, joins T(e, 0) to T(e,
 """
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any
 
 from verify import (
@@ -52,7 +53,30 @@ class Edges:
         return lambda side: ends[side != 0] + 1
 
 
-storable(Edges)
+# How many trees there are with each number of vertices, up to isomorphism.
+SHAPES = {2: 1, 3: 1, 4: 2, 5: 3, 6: 6, 7: 11, 8: 23, 9: 47, 10: 106}
+
+
+@cache
+def _shapes(n: int) -> list[Edges]:
+    trees = [Edges(tree.edges) for tree in ladders.unlabelled_trees(n)]
+    if len(trees) != SHAPES[n]:
+        raise ValueError(f"there are {SHAPES[n]} trees with {n} vertices, not {len(trees)}")
+    return trees
+
+
+@dataclass(frozen=True)
+class Shape:
+    """One of those trees. They are listed only when one is read, which keeps imports quick."""
+
+    n: int
+    place: int
+
+    def __call__(self, e: int) -> Any:
+        return _shapes(self.n)[self.place](e)
+
+
+storable(Edges, Shape)
 
 
 def any_tree(draw: Draw, n: int) -> Edges:

@@ -2,16 +2,10 @@
 
 from typing import Annotated, Any
 
-from theorems.facts.dirac import dirac
 from theorems.facts.euclid import FUNCTION
 from theorems.facts.probability import Signs, rademacher
 from theorems.facts.signed import (
-    MEASURE,
     barycentre,
-    combine,
-    of_a_combination,
-    signed_measures,
-    signed_on,
 )
 from theorems.kinds.chaos import (
     FunctionClass,
@@ -24,16 +18,17 @@ from theorems.kinds.chaos import (
     finite_envelope,
     rademacher_complexity,
     space_of,
-    symmetric,
 )
 from theorems.kinds.domain import Domain, Sample
 from theorems.kinds.hulls import (
     PartOfHull,
+    SmallMeasure,
     agree_on,
     holds_the_multiples,
     measures_within,
     variation_hull,
 )
+from theorems.lemmas.hull_measures import bounded_integral, carried, scaled_dirac
 from theorems.lemmas.supports import (
     all_within,
     ball_bounds,
@@ -46,13 +41,10 @@ from verify import (
     REAL,
     Claim,
     Derivation,
-    FiniteMeasure,
     FiniteSet,
     Function,
     Index,
-    Kind,
     Known,
-    NonNegative,
     OtherSet,
     Positive,
     Set,
@@ -61,9 +53,7 @@ from verify import (
     Term,
     all_of,
     arrow,
-    between,
     bounded_above,
-    dominated,
     exchange,
     exists,
     forall,
@@ -73,10 +63,7 @@ from verify import (
     lemma,
     lift,
     mass,
-    measurable,
     nonempty,
-    pick_member,
-    space,
     span,
     sqrt,
     subset,
@@ -85,114 +72,6 @@ from verify import (
     sup_is_least,
     witness,
 )
-
-Member = Annotated[
-    Term, Kind("a member of D", FUNCTION, lambda f, D: D(f), lambda draw, D: pick_member(draw, D))
-]
-SmallMeasure = Annotated[
-    Term,
-    Kind(
-        "a signed measure on D of total variation at most R",
-        MEASURE,
-        lambda mu, X, D, R: measures_within(X, D, R)(mu),
-        lambda draw, D, R: FiniteMeasure(
-            D.elements, tuple(R * w for w in draw.weights(len(D.elements)))
-        ),
-    ),
-]
-
-
-def point_mass(R: Term, f: Term) -> Term:
-    return combine(R, dirac(f), 0, dirac(f))
-
-
-@lemma("scaled-dirac", "R times a Dirac measure has total variation R, and barycentre R·f")
-def scaled_dirac(X: Domain, D: SymmetricClass, R: Positive, f: Member) -> Claim:
-    mu = point_mass(R, f)
-    return Claim(
-        holds={
-            "mass": mass(mu) == R,
-            "measure": measures_within(X, D, R)(mu),
-            "barycentre": agree_on(X, R * f, barycentre(mu)),
-            "hull": variation_hull(X, D, R)(R * f),
-        }
-    )
-
-
-@scaled_dirac.derivation
-def _(p: Derivation, X: Term, D: Term, R: Term, f: Term) -> None:
-    mu, combined, part = (
-        point_mass(R, f),
-        of_a_combination(R, dirac(f), 0, dirac(f)),
-        scaled_dirac(X, D, R, f),
-    )
-    total = p.have((mass(mu) == R) & integrable(mu, lambda _: 1), combined["mass"])
-    with p.scope():
-        x = p.fix("x", X)
-        value = p.have(
-            integrable(mu, lambda u: u(x)) & (barycentre(mu)(x) == R * f(x)),
-            combined["linear"],
-            witness(x),
-        )
-    carried = p.have(signed_on(D, mu), signed_on, total, combined["space"])
-    member = p.have(part["measure"].claim, signed_measures, carried, total, value)
-    agree = p.have(part["barycentre"].claim, value)
-    p.conclude(
-        total, member, agree, p.have(part["hull"].claim, variation_hull, member, agree, witness(mu))
-    )
-
-
-@lemma("measure-on-a-class", "A signed measure on a symmetric class is carried by it")
-def carried(X: Domain, D: SymmetricClass, R: Positive, mu: SmallMeasure) -> Claim:
-    return Claim(
-        holds={
-            "finite": integrable(mu, lambda _: 1) & between(0, mass(mu), R),
-            "carried": forall(space(mu), lambda u: D(u)),
-            "measurable": forall(X, lambda x: measurable(mu, lambda u: u(x))),
-        }
-    )
-
-
-@carried.derivation
-def _(p: Derivation, X: Term, D: Term, R: Term, mu: Term) -> None:
-    on = p.have(signed_on(D, mu), signed_measures)
-    with p.scope():
-        u = p.fix("u", space(mu))
-        negative = -u
-        twice = p.have(-negative == u)
-        inside = p.have(D(u), on, signed_on, symmetric, twice, witness(u), witness(negative))
-    finite_mass = p.have(integrable(mu, lambda _: 1), on, signed_on)
-    positive = p.have(integral(mu, lambda _: 0) <= mass(mu), lift, finite_mass)
-    p.conclude(inside, finite_mass, positive, signed_measures)
-
-
-@lemma("bounded-on-a-class", "A measurable function bounded by c on D integrates to at most R·c")
-def bounded_integral(
-    X: Domain,
-    D: SymmetricClass,
-    R: Positive,
-    mu: SmallMeasure,
-    g: Annotated[
-        Term,
-        Kind("a function of functions", arrow(FUNCTION, REAL), build=lambda _: lambda u: u(())),
-    ],
-    c: NonNegative,
-) -> Claim:
-    return Claim(
-        given={"measurable": measurable(mu, g), "bounded": forall(D, lambda u: abs(g(u)) <= c)},
-        holds=integrable(mu, g) & (abs(integral(mu, g)) <= R * c),
-    )
-
-
-@bounded_integral.derivation
-def _(p: Derivation, X: Term, D: Term, R: Term, mu: Term, g: Term, c: Term) -> None:
-    known = carried(X, D, R, mu)
-    p.conclude(
-        dominated(mu, g, lambda _: c),
-        known["finite"],
-        known["carried"],
-        p.have(c * mass(mu) <= R * c, known["finite"]),
-    )
 
 
 def phi_of(n: Term, x: Term, eps: Term) -> Term:

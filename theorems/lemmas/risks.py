@@ -35,7 +35,7 @@ from theorems.kinds.risks import (
     losses_of,
     unit_valued,
 )
-from theorems.lemmas.hulls import bounded_integral, carried
+from theorems.lemmas.hull_measures import bounded_integral, carried
 from verify import (
     INT,
     Claim,

@@ -1,1 +1,238 @@
-"""Corollary 8: the generalisation bound for the finite variation classes."""
+"""Corollary 8: the generalisation bound for the finite variation classes.
+
+No proof is printed. It follows from Theorem 6 by the Rademacher bound and the contraction lemma.
+The functions of the class are continuous, which makes the suprema over it measurable.
+"""
+
+from theorems.facts.euclid import length
+from theorems.facts.learning import Risk, confidence, likely
+from theorems.facts.probability import FewDraws, iid
+from theorems.facts.topology import continuous_on, holder
+from theorems.kinds.architecture import SETTING, Design, Dimension, InputSet, UnitVectors, Width
+from theorems.kinds.atoms import Depth
+from theorems.kinds.chaos import envelope, rademacher_complexity, symmetric
+from theorems.kinds.domain import Point, Sample
+from theorems.kinds.grid import Cells, Grid, half_width
+from theorems.kinds.risks import JointLaw, Loss, inputs
+from theorems.kinds.variation import InputLaw
+from theorems.lemmas.continuity import holder_is_continuous
+from theorems.lemmas.hulls import whole_hull
+from theorems.lemmas.network import halved
+from theorems.lemmas.risks import (
+    hull_values,
+    likely_consequence,
+    risk_bound,
+    sampled_inputs,
+    within_the_gap,
+)
+from theorems.lemmas.supports import balls_are_symmetric
+from theorems.lemmas.tuples import bounded_class, dictionary_bounds
+from theorems.vbkl.lemma_22_chaos_from_traces import TRACE_CONSTANT
+from theorems.vbkl.lemma_23_vc_dimension import dimension_constant, positive_capacity
+from theorems.vbkl.lemma_25_chaos_from_entropy import chaos_constant
+from theorems.vbkl.theorem_6_rademacher_bound import (
+    explicit_rademacher_bound,
+    hull_of,
+    rademacher_constant,
+    rate,
+)
+from verify import (
+    Claim,
+    Derivation,
+    E,
+    Known,
+    NonNegative,
+    Positive,
+    Real,
+    Term,
+    all_of,
+    forall,
+    function,
+    implies,
+    log,
+    nonempty,
+    result,
+    space,
+    span,
+    sqrt,
+    witness,
+)
+
+READING = [
+    SETTING,
+    "C_L is the constant (121) of Theorem 6, and c is L_ℓ.",
+    "Labels are of any sort, and the loss is measurable in the label, as the risk (49) requires.",
+    "P is ν_XY. Its marginal ν enters only as a standing assumption of Theorem 6.",
+    "“With probability at least 1 - δ” means on a measurable event of that probability.",
+]
+
+
+def gap(design: Design, n: Term, R: Term, c: Term, delta: Term, size: Term) -> Term:
+    """What (59) adds to the empirical risk, where `size` bounds the outer dictionary."""
+    return 2 * c * R * size * rate(design, rademacher_constant(design.L), n) + confidence(n, delta)
+
+
+def among_samples(law: Term, holds: Term) -> Term:
+    """The envelope has a root only at samples from X."""
+    return function(law.sort.args[0], lambda z: space(law)(z) & holds(z))
+
+
+@result("vbkl.corollary-8", "The risk exceeds the empirical risk by O(R·√(B·Γ/n))", reading=READING)
+def generalisation(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    n: FewDraws,
+    R: Positive,
+    nu: InputLaw,
+    P: JointLaw,
+    c: NonNegative,
+    loss: Loss,
+    delta: Risk,
+    x: Sample,
+) -> Claim:
+    design = Design(L, d, X, Omega, m, G, t)
+
+    def empirical(x: Term) -> Term:
+        return gap(design, n, R, c, delta, sqrt(envelope(design.supports, n, x)))
+
+    good = within_the_gap(P, loss, hull_of(design, R), n, empirical)
+    return Claim(
+        holds={
+            "(59), first bound": likely(iid(P, n), among_samples(iid(P, n), good), 1 - delta),
+            "(59), second bound": empirical(x)
+            <= gap(design, n, R, c, delta, half_width(X) ** 2 ** -(L - 1)),
+        }
+    )
+
+
+def _regular(p: Derivation, design: Design, R: Term, n: Term, x: Term) -> list[Known]:
+    """The class is non-empty, bounded and continuous."""
+    X, D, W, alpha = design.X, design.dictionary, hull_of(design, R), 2 ** -(design.L - 1)
+    M = half_width(X) ** alpha
+    proper = p.have(
+        nonempty(D) & symmetric(D),
+        balls_are_symmetric(X, design.supports, 1),
+        bounded_class(*design, n, x)["class"],
+    )
+    with p.scope():
+        F = p.fix("F", W)
+        with p.scope():
+            y, z = p.fix("y", Point), p.fix("z", Point)
+            step = length(y - z) ** alpha
+            with p.scope():
+                f = p.fix("f", D)
+                atom = p.have(
+                    all_of(abs(f(y)) <= M, abs(f(z)) <= M, abs(f(y) - f(z)) <= step),
+                    dictionary_bounds(*design, f, y, z),
+                    dictionary_bounds(*design, f, z, y),
+                )
+            each = p.have(
+                (abs(F(y)) <= R * M) & (abs(F(y) - F(z)) <= R * step),
+                hull_values(X, D, R, F, y, z, M, step),
+                atom,
+                proper,
+                p.have((M > 0) & (step >= 0)),
+            )
+        continuous = p.have(
+            continuous_on(X, F),
+            holder_is_continuous(X, F, R, alpha),
+            p.have(holder(X, F, R, alpha), holder, each),
+        )
+        y = p.fix("y", Point)
+        bounded = p.have(abs(F(y)) <= R * M, each(y, y))
+    return [
+        p.have(nonempty(W) & (R * M > 0), whole_hull(X, D, R), proper),
+        p.have(forall(W, lambda F: continuous_on(X, F)), continuous),
+        p.have(forall([W, X], lambda F, y: abs(F(y)) <= R * M), bounded),
+    ]
+
+
+@generalisation.derivation
+def _(
+    p: Derivation,
+    L: Term,
+    d: Term,
+    X: Term,
+    Omega: Term,
+    m: Term,
+    G: Term,
+    t: Term,
+    n: Term,
+    R: Term,
+    nu: Term,
+    P: Term,
+    c: Term,
+    loss: Term,
+    delta: Term,
+    x: Term,
+) -> None:
+    design, law = Design(L, d, X, Omega, m, G, t), iid(P, n)
+    W, M, A = hull_of(design, R), half_width(X) ** 2 ** -(L - 1), design.supports
+    factor = rate(design, rademacher_constant(L), n)
+    by_complexity = within_the_gap(
+        P, loss, W, n, lambda y: 2 * c * rademacher_complexity(W, n, y) + confidence(n, delta)
+    )
+    by_envelope = within_the_gap(
+        P, loss, W, n, lambda y: gap(design, n, R, c, delta, sqrt(envelope(A, n, y)))
+    )
+    by_envelope = among_samples(law, by_envelope)
+    general = p.have(
+        likely(law, by_complexity, 1 - delta),
+        risk_bound(X, P, c, loss, W, R * M, n, delta),
+        _regular(p, design, R, n, x),
+    )
+    with p.scope():
+        u, v, s = p.fix("u", Real), p.fix("v", Real), p.fix("s", Real)
+        weighted = p.have(implies(u <= R * v * s, 2 * c * u <= 2 * c * R * v * s))
+        monotone = p.have(implies((u <= v) & (s >= 0), 2 * c * R * u * s <= 2 * c * R * v * s))
+    with p.scope():
+        z = p.fix("z", space(law))
+        y = inputs(z)
+        sample = p.have(forall(span(1, n), lambda i: X(y[i])), sampled_inputs(X, P, n), witness(z))
+        complexity, size = rademacher_complexity(W, n, y), sqrt(envelope(A, n, y))
+        theorem = explicit_rademacher_bound(*design, n, y, R, nu)["(55)"]
+        smaller = p.have(
+            2 * c * complexity <= 2 * c * R * size * factor,
+            p.have(theorem.claim, theorem, sample),
+            weighted(complexity, size, factor),
+        )
+        follows = p.have(implies(by_complexity(z), by_envelope(z)), smaller)
+        signs = p.have(envelope(A, n, y) >= 0, bounded_class(*design, n, y)["envelope"], sample)
+    always = p.have(
+        forall(space(law), lambda z: implies(by_complexity(z), by_envelope(z))), follows
+    )
+    first = p.have(
+        likely(law, by_envelope, 1 - delta),
+        likely_consequence(law, by_complexity, by_envelope, 1 - delta),
+        general,
+        always,
+    )
+
+    positive = positive_capacity(p, design)
+    defined = [
+        positive,
+        p.have(
+            design.gamma(n) / n >= 0,
+            p.have(design.gamma(n) >= 1, positive, p.have(log(E * n) >= 0)),
+        ),
+        p.have(
+            2 * chaos_constant(L) + 1 > 0,
+            p.have(dimension_constant(L) >= 1, positive),
+            p.have(TRACE_CONSTANT > 0),
+        ),
+        p.have(log(2 / delta) / (2 * n) >= 0, p.have(2 / delta > 1)),
+    ]
+    B, ranged = envelope(A, n, x), bounded_class(*design, n, x)["envelope"]
+    root = p.have((B >= 0) & (sqrt(B) <= M), ranged, halved(half_width(X), L - 2))
+    second = p.have(
+        2 * c * R * sqrt(B) * factor <= 2 * c * R * M * factor,
+        monotone(sqrt(B), M, factor),
+        root,
+        p.have(factor >= 0, defined),
+    )
+    p.conclude(first, second, root, defined, signs)

@@ -28,22 +28,18 @@ from theorems.kinds.chaos import (
 )
 from theorems.kinds.domain import Sample
 from theorems.kinds.grid import Cells, Grid
-from theorems.kinds.hulls import PartOfHull, measures_within, variation_hull
+from theorems.kinds.hulls import Member, PartOfHull, SmallMeasure, measures_within, variation_hull
+from theorems.lemmas.hull_measures import carried, point_mass, scaled_dirac
 from theorems.lemmas.hulls import (
-    Member,
-    SmallMeasure,
     averaged,
-    carried,
     dictionary_envelope,
     hull_complexity,
     hull_correlation,
     matched_supremum,
     of_a_barycentre,
     phi_of,
-    point_mass,
     same_correlation,
     scaled_correlation,
-    scaled_dirac,
     whole_hull,
 )
 from theorems.lemmas.supports import balls_are_symmetric, least_bound, symmetric_supremum
