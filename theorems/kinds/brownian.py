@@ -41,7 +41,7 @@ def _as_polyline(g: Any) -> Any:
             else:
                 reached = nodes[side * (start + width)] = height + rise * width
     knots = sorted(nodes)
-    return ladders.Polyline(tuple(knots), tuple(nodes[t] for t in knots))
+    return ladders.PiecewiseLinear(tuple(knots), tuple(nodes[t] for t in knots))
 
 
 class _Brownian:
