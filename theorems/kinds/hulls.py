@@ -47,8 +47,13 @@ def _offered(D: Any) -> Any:
 
 
 def _hull(_: Any, D: Any, R: Any) -> Explorable:
+    seen: list[Any] = []  # a supremum asks again for each vector of signs
+
     def contains(F: Any) -> bool:
+        if any(F is member for member in seen):
+            return True
         if isinstance(F, Mixture) and sum(map(abs, F.weights)) <= R and all(map(D, F.functions)):
+            seen.append(F)
             return True
         raise Undecided("only a mixture shows that it is in the hull")
 

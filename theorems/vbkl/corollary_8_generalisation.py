@@ -16,15 +16,15 @@ from theorems.kinds.grid import Cells, Grid, half_width
 from theorems.kinds.risks import JointLaw, Loss, inputs
 from theorems.kinds.variation import InputLaw
 from theorems.lemmas.continuity import holder_is_continuous
-from theorems.lemmas.hulls import whole_hull
-from theorems.lemmas.network import halved
-from theorems.lemmas.risks import (
+from theorems.lemmas.generalisation import (
     hull_values,
     likely_consequence,
     risk_bound,
     sampled_inputs,
     within_the_gap,
 )
+from theorems.lemmas.hulls import whole_hull
+from theorems.lemmas.network import halved
 from theorems.lemmas.supports import balls_are_symmetric
 from theorems.lemmas.tuples import bounded_class, dictionary_bounds
 from theorems.vbkl.lemma_22_chaos_from_traces import TRACE_CONSTANT
