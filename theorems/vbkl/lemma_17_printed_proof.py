@@ -22,7 +22,7 @@ from theorems.kinds.architecture import (
 )
 from theorems.kinds.brownian import PROFILES, Profile, UnitProfile, brownian, norm
 from theorems.kinds.chaos import InBall, space_of
-from theorems.kinds.derivatives import Derivative, has_derivative
+from theorems.kinds.derivatives import Derivative, has_weak_derivative
 from theorems.kinds.domain import Point
 from theorems.kinds.grid import (
     Cells,
@@ -110,7 +110,7 @@ def _(p: Derivation, g: Term, h: Term, s: Term, u: Term) -> None:
     mu, one, part = segment(s, u), function(REAL, lambda _: 1), on_a_segment(g, h, s, u)
     whole = p.have(
         in_l2(line, h) & (norm(g) ** 2 == integral(line, h**2)) & part["rise"].claim,
-        has_derivative,
+        has_weak_derivative,
         witness(s, u),
     )
     local = p.have(measurable(mu, h) & part["energy"].claim, restricted(h, s, u), whole, in_l2)
@@ -173,7 +173,7 @@ def _(p: Derivation, G: Term, t: Term, g: Term, h: Term) -> None:
         p.have(by_cells(G, t, g, h)["(205a)"].claim, lift, each),
         added,
         ends,
-        has_derivative,
+        has_weak_derivative,
         widths(G, t),
     )
 
@@ -251,7 +251,7 @@ def audit_the_profiles(p: Derivation, G: Term, t: Term) -> None:
                 G - 1,
             ),
         )
-        p.have(norm(q) ** 2 == integral(line, h**2), has_derivative, ref="(208a)")
+        p.have(norm(q) ** 2 == integral(line, h**2), has_weak_derivative, ref="(208a)")
         p.have(integral(line, h**2) == cell_energies(G, t, h), cells, size, ref="(202a)")
         with p.scope():
             c, a, b = p.fix("c", Real), p.fix("a", Real), p.fix("b", Real)
