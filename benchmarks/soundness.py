@@ -11,6 +11,8 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import gc
+import importlib
 import random
 import sys
 import time
@@ -47,7 +49,7 @@ from verify.logic.terms import (
     variable,
 )
 from verify.numeric import limits
-from verify.numeric.evaluate import evaluate
+from verify.numeric.evaluate import Case, Program, evaluate
 from verify.numeric.multiprecision import Point, real
 
 X, Y, N = variable("x"), variable("y"), variable("n", INT)
@@ -98,12 +100,13 @@ class Example:
         self.point[N] = generator.randint(-2, 5)
         self.claim = parse(self.text, integers=["n"])
         self.term = parts(self.claim)[0]
+        self.case = Case(Program(), self.point)
         self.value = self.exactly(self.term)
 
     def exactly(self, term: Term) -> Any:
         """None where the evaluator gives no value."""
         with contextlib.suppress(reals.Undecided, reals.Undefined):
-            return evaluate(term, self.point)
+            return self.case(term)
         return None
 
     def respects(self, theorem: Theorem) -> bool:
@@ -133,7 +136,7 @@ def _close(value: Any, other: Any, digits: int) -> bool:
 def definedness_and_evaluator(e: Example) -> bool:
     predicted = e.exactly(definedness(e.term))
     try:
-        evaluate(e.term, e.point)
+        e.case(e.term)
     except reals.Undefined:
         agree(predicted is not True, "it has no value where its condition holds")
     except reals.Undecided:
@@ -276,11 +279,11 @@ def analysis(e: Example) -> bool:
 Check = Callable[[Example], bool]
 ALWAYS: list[Check] = [definedness_and_evaluator, mpmath_and_evaluator, intervals_and_evaluator]
 IN_TURN: list[Check] = [
-    *[normal_form] * 44,
-    *[damaged_text] * 40,
+    *[normal_form] * 30,
+    *[damaged_text] * 59,
     *[derivative, branch_and_bound] * 30,
     *[known_bounds, limit] * 20,
-    *[z3_and_laws] * 15,
+    *[z3_and_laws] * 10,
     analysis,
 ]
 
@@ -314,6 +317,8 @@ def main() -> int:
     seeds, started = range(options.seed, options.seed + options.claims), time.monotonic()
     total: Counter[str] = Counter()
     failures = 0
+    importlib.import_module("z3")  # once, and not in each worker
+    gc.freeze()
     for start in range(0, len(seeds), BATCH):
         outcome = workers.call(campaign, seeds[start : start + BATCH], timeout=600)
         if isinstance(outcome, workers.Failure):
@@ -322,6 +327,7 @@ def main() -> int:
         failures += len(outcome[1])
         for line in outcome[1]:
             print(line, flush=True)
+        print(f"{total['claims']:,} claims done", file=sys.stderr, flush=True)
     for name, count in total.items():
         print(f"{name.replace('_', ' '):28}{count:>9,}")
     print(f"{failures} disagreements or unfinished batches, in {time.monotonic() - started:.0f} s")

@@ -11,11 +11,13 @@ from verify.inequalities.driver import WORK, establish
 from verify.inequalities.glue import together, use
 from verify.logic import computation, kernel
 from verify.logic.definedness import definedness
+from verify.logic.functions import SPECIAL
 from verify.logic.kernel import Rejected, Theorem
-from verify.logic.language import all_of, conjuncts, implies
+from verify.logic.language import all_of, conjuncts, exp, implies, log
 from verify.logic.prover import Open, Premises, prove
 from verify.logic.terms import FALSE, Term, Var, has, substitute, subterms
 from verify.numeric.evaluate import evaluate
+from verify.reals import Undecided, Undefined
 from verify.statements import Goal
 
 Method: TypeAlias = Callable[[Term, Sequence[Theorem]], Theorem]
@@ -28,7 +30,12 @@ def by_solver(goal: Term, context: Sequence[Theorem]) -> Theorem:
 
 
 def by_analysis(goal: Term, context: Sequence[Theorem]) -> Theorem:
-    return establish(goal, context, 10 * WORK, patient=True)
+    if any(t.free and has(t, exp, log, *SPECIAL) for t in subterms(goal)):
+        return establish(goal, context, 10 * WORK)
+    for work, patient in ((WORK // 10, False), (WORK, True)):
+        with contextlib.suppress(Open):
+            return establish(goal, context, work, patient=patient)
+    return establish(goal, context, 10 * WORK)
 
 
 def by_long_solver(goal: Term, context: Sequence[Theorem]) -> Theorem:
@@ -85,7 +92,9 @@ def contradiction(goal: Goal) -> Theorem:
 def _may_hold(closed: Term) -> bool:
     try:
         return evaluate(closed) is not False
-    except ArithmeticError:
+    except Undecided:
+        return True
+    except Undefined:
         return False
 
 

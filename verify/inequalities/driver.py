@@ -46,6 +46,7 @@ MOST_UNROLLED = 40
 MOVES = (
     cones.cones,
     moves.solver,
+    moves.squares,
     moves.hypotheses,
     moves.stirling,
     moves.relaxed,
@@ -55,8 +56,8 @@ MOVES = (
     slopes.monotone,
     moves.reciprocal,
     slopes.tail,
-    moves.patient_solver,
 )
+POLYNOMIAL_MOVES = (moves.squares, moves.patient_solver)
 
 
 def _elementary(term: Term) -> bool:
@@ -73,7 +74,7 @@ def _is_sum(term: Term) -> bool:
 
 class Driver:
     def __init__(self, work: int, patient: bool) -> None:
-        self.prover = Prover(MOVES, work, patient)
+        self.prover = Prover(POLYNOMIAL_MOVES if patient else MOVES, work, patient)
 
     def show(self, goal: Term, given: Sequence[Term], depth: int) -> Theorem:
         """The goal, with hypotheses among those given."""
@@ -221,13 +222,13 @@ def establish(
 ) -> Theorem:
     """The goal from these theorems. Raises `Open`; the same input always takes the same steps.
 
-    If `patient`, z3 also gets polynomials of high degree, on which it may not stop.
+    If `patient`, all is left to z3 once it is a polynomial; then the count may not stop it.
     """
     known = {part: theorem for theorem in context for part in conjuncts(theorem.formula)}
     driver, given = Driver(work, patient), list(known)
 
     def ways() -> Iterator[Way]:
-        for depth in DEPTHS:
+        for depth in DEPTHS[1:2] if patient else DEPTHS:
             yield partial(driver.show, goal, given, depth)
             if depth > 1:
                 yield from driver.inductions(goal, given, DEPTHS[DEPTHS.index(depth) - 1])

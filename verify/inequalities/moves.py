@@ -19,6 +19,7 @@ from verify.logic.sorts import INT
 from verify.logic.terms import FALSE, Term, Var, has, number, parts, substitute, subterms, variable
 
 BOXES = 3000
+MOST_SQUARED = 150  # monomials
 
 
 def _algebraic(task: Task) -> bool:
@@ -35,8 +36,8 @@ def solver(prover: Prover, task: Task) -> Iterator[Way]:
 
 
 def patient_solver(prover: Prover, task: Task) -> Iterator[Way]:
-    if prover.patient and task.depth >= 5 and task.ratio.bottom == ONE and _algebraic(task):
-        yield lambda: prover.solver(task.formula, task.region, "nlsat/0")
+    if task.ratio.bottom == ONE and _algebraic(task):
+        yield lambda: prover.solver(task.formula, task.region, "nlsat-long/0")
 
 
 def _end(x: Fraction | None) -> Term:
@@ -61,11 +62,7 @@ def boxes(prover: Prover, task: Task) -> Iterator[Way]:
             raise
         return prover.grant(theorem, task.formula, region)
 
-    if (
-        variables
-        and all(var.sort is not INT for var in variables)
-        and 0 not in region.signs(task.f)
-    ):
+    if all(var.sort is not INT for var in variables) and 0 not in region.signs(task.f):
         yield lambda: prover.once("boxes", task.formula, region, int(task.depth >= 3), bisect)
 
 
@@ -116,6 +113,32 @@ def _by_logarithms(prover: Prover, task: Task, a: Term, b: Term) -> Theorem:
         (a, b),
         shown,
         prover.holds((a > 0) & (b > 0), region),
+    )
+    return prover.through(task, ordered)
+
+
+def squares(prover: Prover, task: Task) -> Iterator[Way]:
+    """Remove a square root, by comparing the squares of the parts with and without it."""
+    forms, top = task.forms, task.ratio.top
+    roots = [k for k in places(top) if forms.atoms[k].is_("root") and forms.atoms[k].degree == 2]
+    for place in roots if task.depth > 1 and task.ratio.bottom == ONE and _algebraic(task) else ():
+        rest = coefficients(top, place)[0]
+        for large, small in ((top - rest, -rest), (rest, rest - top)):
+            a, b = forms.term(large), forms.term(small)
+            if len(top) <= MOST_SQUARED and task.region.allows(a >= abs(b)):
+                yield partial(_by_squares, prover, task, a, b)
+                return
+
+
+def _by_squares(prover: Prover, task: Task, a: Term, b: Term) -> Theorem:
+    strict, region, difference = task.strict, task.region, a**2 - b**2
+    plain = task.forms.quotient(task.forms.normal(difference))
+    shown = prover.positive(plain, strict, region, task.depth)
+    ordered = infer(
+        lambda u, v: implies((u >= 0) & above_zero(u**2 - v**2, strict), above_zero(u - v, strict)),
+        (a, b),
+        prover.through(Task(difference, strict, region, 0), shown),
+        prover.positive(a, False, region, task.depth),
     )
     return prover.through(task, ordered)
 
