@@ -3,6 +3,7 @@
 from theorems.facts.rkhs import (
     cauchy_schwarz,
     finite_sums,
+    inner_is_symmetric,
     norm_squared,
     quadratic,
     reproducing,
@@ -102,7 +103,7 @@ def _(p: Derivation, n: Term, x: Term, u: Term, eps: Term) -> None:
         paired = p.have(
             correlation(g) == inner(g, mean),
             represents_values(n, z, eps, g),
-            member,
+            inner_is_symmetric(REALS, brownian, g, s),
             ref="pairing (a)",
         )
         bound = p.have(

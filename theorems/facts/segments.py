@@ -9,12 +9,14 @@ from verify import (
     REAL,
     Claim,
     Term,
+    Undecided,
     definition,
     exists,
     fact,
     function,
     interval,
     ladders,
+    reals,
     storable,
     such_that,
 )
@@ -36,6 +38,8 @@ class Segment:
         return tuple(self.at(Fraction(k, 4)) for k in range(5))
 
     def __call__(self, x: Any) -> bool:
+        if not all(map(reals.is_exact, x)):
+            raise Undecided("only an exact point can be placed on a segment")
         step = ladders.subtract(self.end, self.start)
         if not any(step):
             return bool(x == self.start)

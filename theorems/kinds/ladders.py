@@ -5,6 +5,8 @@ point be measurable: on these separable spaces that generates the Borel σ-algeb
 """
 
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
 from typing import Annotated, Any
 
 from theorems.facts.euclid import FUNCTION, POINT, PointFunction, PointSet, dot
@@ -15,6 +17,7 @@ from verify import (
     TRUE,
     Draw,
     FiniteMeasure,
+    FiniteSet,
     Integer,
     Kind,
     Natural,
@@ -37,6 +40,7 @@ from verify import (
     measure_on,
     name_variables,
     probability,
+    reals,
     space,
     span,
     storable,
@@ -60,6 +64,20 @@ class Levels:
         level = self.ladder.levels[l - 1]
         return FiniteMeasure(level.functions, level.weights)
 
+    @cached_property
+    def _entries(self) -> dict[Any, Any]:
+        return {}
+
+    def entry(self, l: int, x: Any, y: Any) -> Any:
+        """A value of kernel l. Each norm asks for the same Gram matrix, so exact ones are kept."""
+        if not all(map(reals.is_exact, (*x, *y))):
+            return self.ladder.kernel(l)(x, y)
+        if (value := self._entries.get((l, x, y))) is None:
+            value = self.ladder.kernel(l)(x, y)
+            if reals.is_exact(value):
+                self._entries[l, x, y] = value
+        return value
+
 
 storable(Levels)
 
@@ -67,8 +85,7 @@ storable(Levels)
 def _kernel(mu: Any, l: int) -> Any:
     if not (isinstance(mu, Levels) and 0 <= l < mu.ladder.depth):
         return NotImplemented
-    kernel = mu.ladder.kernel(l)
-    return lambda x: lambda y: kernel(x, y)
+    return lambda x: lambda y: mu.entry(l, x, y)
 
 
 def any_ladder(draw: Draw, X: Any, L: int) -> Levels:
@@ -104,8 +121,28 @@ def layer(X: Term, mu: Term, l: Operand) -> Space:
     return Space(X, ladder_kernel(mu, l - 1))
 
 
-@definition("Level l of a ladder is a probability measure on the unit sphere of layer l")
-def on_the_sphere(X: PointSet, mu: AnyLadder, l: Integer) -> Term:
+def _on_the_sphere(X: Any, mu: Any, l: int) -> Any:
+    if not (isinstance(mu, Levels) and isinstance(X, FiniteSet) and 1 <= l < mu.ladder.depth):
+        return NotImplemented
+    squares = mu.ladder.level_norms_squared(l - 1, X.elements)
+    if not all(square is None or reals.is_exact(square) for square in squares):
+        return NotImplemented
+    return all(square == 1 for square in squares)
+
+
+def _any_levels(draw: Draw, X: Any) -> Levels:
+    """Three layers on the points of X and one more, so that they need not be canonical on X."""
+    return any_ladder(draw, FiniteSet.of([*elements(X), (Fraction(1),)]), 3)
+
+
+SomeLadder = Annotated[Term, Kind("a sequence of measures on functions", LADDER, build=_any_levels)]
+
+
+@definition(
+    "Level l of a ladder is a probability measure on the unit sphere of layer l",
+    evaluate=_on_the_sphere,
+)
+def on_the_sphere(X: PointSet, mu: SomeLadder, l: Integer) -> Term:
     H = layer(X, mu, l)
     return all_of(
         probability(mu[l]),

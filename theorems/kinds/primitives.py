@@ -1,4 +1,4 @@
-"""Absolutely continuous functions with a derivative in L², and the features of the Brownian kernel."""
+"""Primitives of functions in L², and the features of the Brownian kernel."""
 
 from dataclasses import dataclass
 from fractions import Fraction
