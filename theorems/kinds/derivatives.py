@@ -3,14 +3,18 @@
 from typing import Annotated, Any
 
 from theorems.facts.l2 import in_l2
+from theorems.facts.topology import from_index
 from theorems.kinds.brownian import PROFILE, norm
 from verify import (
+    INT,
     REAL,
     Kind,
     Operand,
     RealFunction,
+    Table,
     Term,
     all_of,
+    arrow,
     between,
     definition,
     forall,
@@ -53,5 +57,14 @@ Derivative = Annotated[
         PROFILE,
         lambda h, g: has_weak_derivative(g, h),
         lambda _, g: g.derivative,
+    ),
+]
+Derivatives = Annotated[
+    Term,
+    Kind(
+        "the derivatives of the sequence g",
+        arrow(INT, PROFILE),
+        lambda h, g: from_index(1, lambda n: has_weak_derivative(g[n], h[n])),
+        lambda _, g: Table(tuple(term.derivative for term in g.values)),
     ),
 ]

@@ -4,13 +4,27 @@ from typing import Annotated, Any
 
 from theorems.facts.euclid import FUNCTION, PointFunction, PointSet
 from theorems.facts.signed import MEASURE, measurable_in_l2, signed_on
-from theorems.facts.topology import PointMeasure, sequence_in
+from theorems.facts.topology import PointMeasure, is_continuous, sequence_in
 from theorems.facts.weak import compact_in_l2
 from theorems.kinds.approximants import ATOMS, PROFILE_LIST
 from theorems.kinds.atoms import Depth, any_atom, atoms
 from theorems.kinds.brownian import PROFILE, PROFILES, unit_profile
 from theorems.kinds.variation import any_combination, complexity_range, gauge
-from verify import Draw, FiniteMeasure, FiniteSet, Kind, Table, Term, definition, ladders, such_that
+from verify import (
+    REAL,
+    Draw,
+    FiniteMeasure,
+    FiniteSet,
+    Kind,
+    RealFunction,
+    Table,
+    Term,
+    Undecided,
+    definition,
+    everything,
+    ladders,
+    such_that,
+)
 
 
 def _profiles(draw: Draw, A: Any = None) -> Table:
@@ -45,6 +59,17 @@ RecurringProfile = Annotated[
 RecurringAtom = Annotated[
     Term, Kind("a term of f", FUNCTION, build=lambda draw, f: draw.choice(f.values))
 ]
+
+
+def _is_a_polyline(g: Any) -> bool:
+    if not isinstance(g, ladders.Polyline):
+        raise Undecided("only a polyline shows that it is continuous")
+    return True
+
+
+@definition("Continuity on the line", evaluate=_is_a_polyline, text="#(0) ∈ C(ℝ)")
+def continuous_on_the_line(g: RealFunction) -> Term:
+    return is_continuous(everything(REAL), g)
 
 
 def _is_compact(nu: Any, Omega: Any, L: int) -> Any:

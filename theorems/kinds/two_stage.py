@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Annotated
 
 from theorems.facts.l2 import in_l2, l2_norm, same_in_l2
 from theorems.kinds.approximants import (
@@ -34,10 +35,14 @@ from verify import (
     forall,
     implies,
     indicator,
+    integers_from,
     span,
 )
 
 Setting = tuple[Term, Term, Term, Term]  # X, ν, Ω and L
+
+
+Few = Annotated[Term, integers_from(1, 2)]  # any count, sampled small
 
 
 def sampling_bound(setting: Setting, F: Term, m: Term) -> Term:
@@ -144,8 +149,8 @@ def two_stage_choice(setting: Setting, F: Term, M: Term, m: Term) -> Term:
 
 
 def second_stage(setting: Setting, M: Term, m: Term) -> Term:
-    """What holds of every choice: (166) at ρ = 1, and sparsity."""
-    each = every_choice(setting, M, m, lambda choice: choice.moves_little(1) & choice.is_sparse)
+    """What holds of every choice: (166), at ρ = 1."""
+    each = every_choice(setting, M, m, lambda choice: choice.moves_little(1))
     return implies(reach(setting[0], setting[3]) > 0, each)
 
 

@@ -4,7 +4,6 @@ from theorems.facts.topology import (
     Functions,
     clusters_at,
     distance,
-    equicontinuous,
     for_some_radius,
     from_index,
     stays_within,
@@ -112,10 +111,8 @@ def equicontinuity(p: Derivation, X: Term, f: Term, c: Term, alpha: Term, holder
                 small_power(c, alpha, epsilon, distance(x, y)),
             )
         positive = p.have(delta > 0, small_power(c, alpha, epsilon, 0))
-        each = p.have(
-            for_some_radius(uniformly), p.have(uniformly(delta), near), positive, witness(delta)
-        )
-    return p.have(equicontinuous(X, f), each)
+        uniform = p.have(uniformly(delta), near)
+        return p.prove(for_some_radius(uniformly), uniform, positive, witness(delta))
 
 
 @lemma("fast-subsequence", "Term j of some subsequence is within 1/j of a cluster point")

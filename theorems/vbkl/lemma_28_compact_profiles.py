@@ -5,12 +5,11 @@ from fractions import Fraction
 from theorems.facts.rkhs import aronszajn, controlled, quadratic
 from theorems.facts.topology import (
     clusters_at,
-    is_continuous,
     on_the_line,
     sequence_in,
 )
 from theorems.kinds.brownian import PROFILE, PROFILES, REALS, brownian
-from theorems.kinds.sequences import ProfileSequence, RecurringProfile
+from theorems.kinds.sequences import ProfileSequence, RecurringProfile, continuous_on_the_line
 from theorems.lemmas.brownian import brownian_is_a_kernel, profile_bounds
 from theorems.lemmas.hats import profile_is_continuous
 from theorems.lemmas.limits import close_term, equicontinuity
@@ -131,7 +130,7 @@ def _(p: Derivation, g: Term, G: Term) -> None:
 def profiles_are_compact(A: Positive, g: ProfileSequence, *, term: RecurringProfile) -> Claim:
     return Claim(
         holds={
-            "continuous": forall(BALL, lambda f: is_continuous(everything(REAL), f)),
+            "continuous": forall(BALL, lambda f: continuous_on_the_line(f)),
             "compact": exists(BALL, lambda G: clusters_at(interval(-A, A), g, G)),
         }
     )
@@ -154,7 +153,9 @@ def _(p: Derivation, A: Term, g: Term) -> None:
     )
     with p.scope():
         f = p.fix("f", BALL)
-        continuous = p.have(is_continuous(everything(REAL), f), profile_is_continuous(f))
+        continuous = p.have(
+            continuous_on_the_line(f), continuous_on_the_line, profile_is_continuous(f)
+        )
     p.conclude(found, continuous)
     p.have(exists(PROFILE, lambda G: clusters_at(interval(-A, A), g, G)), found, ref="(466)")
     audit(p, A, g)

@@ -5,9 +5,8 @@ from theorems.facts.calculus import primitive
 from theorems.facts.l2 import in_l2, l2_inner, l2_norm
 from theorems.facts.topology import eventually, from_index, is_subsequence, sequence_in, tends_to
 from theorems.facts.weak import INDICES, along, converges_weakly, of_functions
-from theorems.kinds.approximants import PROFILE_LIST
 from theorems.kinds.brownian import PROFILE, PROFILES, UnitProfile, norm
-from theorems.kinds.derivatives import Derivative, has_weak_derivative, window
+from theorems.kinds.derivatives import Derivative, Derivatives, has_weak_derivative, window
 from theorems.kinds.interpolation import OnGrid
 from theorems.kinds.primitives import has_derivative
 from theorems.lemmas.brownian import profile_bounds
@@ -48,8 +47,8 @@ def audit(p: Derivation, A: Term, g: Term) -> None:
         f = p.fix("f", UnitProfile)
         energy = _one_profile(p, A, f, p.fix("df", Derivative, g=f))
     with p.scope():
-        slopes = p.fix("dg", PROFILE_LIST)
-        p.assume(from_index(1, lambda n: has_weak_derivative(g[n], slopes[n])))
+        slopes = p.fix("dg", Derivatives)
+
         mu = segment(-A, A)
         with p.scope():
             n = p.fix("n", Count)

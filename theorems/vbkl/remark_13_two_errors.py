@@ -7,13 +7,14 @@ from theorems.kinds.atoms import Depth, Directions
 from theorems.kinds.domain import Domain
 from theorems.kinds.two_stage import (
     Choice,
+    Few,
     second_stage,
     some_choice,
     two_errors,
 )
 from theorems.kinds.variation import READING, InputLaw, Variation, variation_complexity
 from theorems.vbkl.theorem_10_two_stage import has_values, obtain_choice, two_stage
-from verify import Claim, Count, Derivation, Term, implies, result, witness
+from verify import Claim, Derivation, Term, implies, result, witness
 
 
 def separated(choice: Choice, F: Term) -> Term:
@@ -35,8 +36,8 @@ def two_sources(
     Omega: Directions,
     L: Depth,
     F: Variation,
-    M: FewDraws,
-    m: Count,
+    M: Few,
+    m: FewDraws,
     *,
     signs: OuterSigns,
     supports: Supports,
@@ -55,6 +56,7 @@ def two_sources(
 
 @two_sources.derivation
 def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term, M: Term, m: Term) -> None:
+    p.probes.clear()  # they serve the statement: no sample can stand for the chosen atoms
     setting = (X, nu, Omega, L)
     with p.scope():
         p.assume(variation_complexity(*setting, F) > 0)

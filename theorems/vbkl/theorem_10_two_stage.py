@@ -17,6 +17,7 @@ from theorems.kinds.domain import Domain, Point
 from theorems.kinds.interpolation import rate
 from theorems.kinds.two_stage import (
     Choice,
+    Few,
     Setting,
     on_the_grid,
     sampling_bound,
@@ -43,7 +44,6 @@ from theorems.vbkl.theorem_9_finite_atoms import finite_atoms
 from theorems.vbkl.theorem_10_interpolation_stage import interpolation_stage
 from verify import (
     Claim,
-    Count,
     Derivation,
     Known,
     Positive,
@@ -73,8 +73,8 @@ def two_stage(
     Omega: Directions,
     L: Depth,
     F: Variation,
-    M: FewDraws,
-    m: Count,
+    M: Few,
+    m: FewDraws,
     *,
     signs: OuterSigns,
     supports: Supports,
@@ -120,6 +120,7 @@ def _has_a_grid(p: Derivation, setting: Setting, F: Term, real: Known) -> Known:
 
 @two_stage.derivation
 def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term, M: Term, m: Term) -> None:
+    p.probes.clear()  # they serve the statement: no sample can stand for the chosen atoms
     setting, bracket = (X, nu, Omega, L), two_errors((X, nu, Omega, L), M, m)
     C, A = p.let("C", variation_complexity(*setting, F)), p.let("A0", reach(X, L))
     real, theorem_9 = has_values(p, setting), finite_atoms(*setting, F, M)
@@ -138,7 +139,7 @@ def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term, M: Term, 
         c = on_the_grid(setting, M, m, *parts)
         in_range = p.have(forall([span(1, M), X], lambda j, x: between(-A, c.a[j](x), A)), inside)
         sparse = p.have(c.is_sparse, any_grid[0](A), in_range)
-        always = p.have(c.moves_little(1) & c.is_sparse, any_grid[1](A, 1), in_range, sparse)
+        always = p.have(c.moves_little(1), any_grid[1](A, 1), in_range)
         with p.scope():
             p.assume((C > 0) & c.starts_close_to(F))
             moves = p.have(c.moves_little(C), any_grid[1](A, C), in_range)

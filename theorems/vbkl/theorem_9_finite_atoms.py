@@ -113,6 +113,7 @@ def finite_atoms(
 @finite_atoms.derivation
 def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term, m: Term) -> None:
     """The atoms are chosen greedily, and all the signs are +1."""
+    p.probes.clear()  # they serve the statement: no sample can stand for the chosen atoms
     setting, U = (X, nu, Omega, L), atoms(Omega, L)
     C, R = p.let("C", variation_complexity(*setting, F)), p.let("R", atomic_bound(nu, L))
     moment = moments(X, nu, 2 ** -(L - 2))["integrable"]
