@@ -54,7 +54,10 @@ def _lines(found: dict[str, Any]) -> Iterator[str]:
 
 def search(
     target: Annotated[str, typer.Argument(metavar="ID", help="An id, a file, or PATH::ID.")],
-    budget: Annotated[float, typer.Option(metavar="SECONDS", help="How long to search.")] = 10,
+    budget: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="By default 10, or 30 for an unspecified constant."),
+    ] = None,
     scale: Annotated[
         str | None, typer.Option(metavar="FACTOR", help="Multiply every bound by this decimal.")
     ] = None,
@@ -92,7 +95,7 @@ def search(
     from verify.search.variants import Variation
     from verify.workers import Workers
 
-    if not 0 < budget <= 10**7:
+    if budget is not None and not 0 < budget <= 10**7:
         raise UsageError(f"--budget takes seconds above 0 and up to 10,000,000, not {budget:g}")
     for path in filter(None, (certificate, state)):
         if path.is_dir():
@@ -102,6 +105,7 @@ def search(
     lists = (tuple(given or ()) for given in (settings, drop, where))
     variation = Variation(False, next(lists), next(lists), next(lists), claim, scale)
     hunt = Hunt(Subject.of(target, variation), seed)
+    allowed = budget or (30 if hunt.goal.unspecified else 10)  # growth needs large cases
     if state and state.exists():
         hunt.resume(state)
 
@@ -119,15 +123,15 @@ def search(
             note = f"{hunt.haul.cases:,} cases" + (
                 f", best ratio {best.ratio:.10g}" if best else ""
             )
-            bar(int(elapsed), int(budget), note)
+            bar(int(elapsed), int(allowed), note)
             if logged and elapsed - noted >= _SECONDS_BETWEEN_NOTES:
                 noted = elapsed
-                typer.echo(f"{elapsed:.0f} of {budget:.0f} s: {note}", err=True)
+                typer.echo(f"{elapsed:.0f} of {allowed:.0f} s: {note}", err=True)
             if state:
                 hunt.save(state)
 
         # Loading counts against the budget, but never takes more than half of it.
-        hunt.run(pool, max(budget - (time.monotonic() - began), budget / 2), after_round)
+        hunt.run(pool, max(allowed - (time.monotonic() - began), allowed / 2), after_round)
     found = hunt.summary()
     if as_json:
         common.print_json({"schema": 1, "results": [found]})

@@ -129,13 +129,13 @@ class Moves:
 
 
 def sample(
-    attempt: Allowance, template: Recipe, generator: random.Random, start: Recipe | None = None
+    attempt: Allowance, template: Recipe, generator: random.Random, starts: Sequence[Recipe] = ()
 ) -> Candidate | None:
-    """The best of `start` and as many random cases as are allowed, or the first that fails."""
-    best = None
+    """The best of the starts and as many random cases as are allowed, or the first that fails."""
+    best, recipes = None, iter(starts)
     with contextlib.suppress(Spent):
         while not (best and best.fails):
-            case, start = attempt(start or template, grid(generator)), None
+            case = attempt(next(recipes, template), grid(generator))
             if case and (best is None or case.rank > best.rank):
                 best = case
     return best

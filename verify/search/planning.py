@@ -70,10 +70,10 @@ class Planner:
         if self.axes and grows:
             axis = min(self.axes, key=lambda a: self.reach[a].rounds * self._weariness(a))
             self.reach[axis].rounds += 1
-            return self._grown(plan, axis, generator)
+            return self._grown(plan, axis, haul, generator)
         best = haul.tightest.get(str(aim))
         if best and turn % 2:
-            plan = replace(plan, start=Recipe.from_json(best.recipe))
+            plan = replace(plan, starts=(Recipe.from_json(best.recipe),))
         if turn >= 2 * _PLAIN_ROUNDS:
             plan = replace(plan, method=generator.choice(_METHODS))
         return Job(plan)
@@ -83,7 +83,7 @@ class Planner:
         reach = self.reach[axis]
         return 1 if reach.rising else 4 if reach.level < reach.ceiling else 8
 
-    def _grown(self, plan: Round, axis: str, generator: random.Random) -> Job:
+    def _grown(self, plan: Round, axis: str, haul: Haul, generator: random.Random) -> Job:
         """One size is held at the top of its range. The others may follow it, or stay small."""
         reach = self.reach[axis]
         level = reach.level if reach.level < reach.ceiling else generator.randint(0, reach.level)
@@ -96,12 +96,15 @@ class Planner:
                 growth[name] = 2 ** min(level, max(self.reach[own].level - 1, 0), 4)
         held = [n for n in self.integers if axis in (n, EVERYTHING) and self.goal.unspecified]
         template = Recipe(dict.fromkeys(held, (Fraction(1),)), growth=growth)
-        start = None
-        if reach.best:
-            start = Recipe.from_json(reach.best)
-            start = Recipe({**start.tapes, **template.tapes}, start.fixed, growth)
+        known = (haul.extremiser.recipe if haul.extremiser else None, reach.best)
+        starts = tuple(
+            Recipe({**start.tapes, **template.tapes}, start.fixed, growth)
+            for start in map(Recipe.from_json, filter(None, known))
+        )
         stretched = tuple(self._along(axis)) if self.goal.unspecified else ()
-        return Job(replace(plan, template=template, start=start, stretched=stretched), axis, level)
+        return Job(
+            replace(plan, template=template, starts=starts, stretched=stretched), axis, level
+        )
 
     def _along(self, axis: str) -> list[str]:
         groups = {OBJECTS: self.objects, EVERYTHING: [*self.integers, *self.objects]}

@@ -73,7 +73,7 @@ class Round:
     method: str = "climb"  # or polish, evolve, scalar
     aim: int = 0
     template: Recipe = field(default_factory=Recipe)  # the growth, and any size that is held
-    start: Recipe | None = None
+    starts: tuple[Recipe, ...] = ()
     stretched: tuple[str, ...] = ()  # variables whose growth is then doubled again and again
     orders: int = 6
     cases: int = 400
@@ -190,9 +190,9 @@ class _Explorer:
     def optimise(self) -> Candidate | None:
         plan, template = self.plan, self.plan.template
         moves = Moves(self.generator, plan.orders, frozen=template.tapes.keys() | template.fixed)
-        share = 0.8 if plan.stretched else 0.1 if plan.start else 0.35  # large cases are dear
+        share = 0.8 if plan.stretched else 0.1 if plan.starts else 0.35  # large cases are dear
         attempt = self.allowance(self.aimed, math.ceil(share * plan.cases), share)
-        best = climbing.sample(attempt, template, self.generator, plan.start)
+        best = climbing.sample(attempt, template, self.generator, plan.starts)
         self.haul.obstacle = self.haul.obstacle or attempt.error
         if best is None or best.fails:
             return best
