@@ -4,12 +4,13 @@ A concrete class is finite, or an object that computes its own `envelope` and `t
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any
 
 from theorems.facts.combinatorics import IndexFamily
 from theorems.facts.euclid import FUNCTION
 from theorems.facts.probability import Signs, rademacher
-from theorems.facts.rkhs import Space, rkhs, rkhs_norm
+from theorems.facts.rkhs import Space
 from theorems.kinds.brownian import brownian, pullback, unit_profile
 from theorems.kinds.domain import Domain, Sample
 from verify import (
@@ -222,8 +223,22 @@ def space_of(X: Term, a: Term) -> Space:
 
 
 @dataclass(frozen=True)
+class Pulled:
+    """A profile composed with a support. Its norm for that support is at most the profile's."""
+
+    profile: Any
+    support: Any
+
+    def __call__(self, x: Any) -> Any:
+        return self.profile(self.support(x))
+
+
+storable(Pulled)
+
+
+@dataclass(frozen=True)
 class Balls:
-    """A union of pullback balls, with a kernel section of each ball and its negative to try."""
+    """A union of pullback balls, with a kernel section and its negative to try."""
 
     X: Any
     supports: Any
@@ -232,26 +247,34 @@ class Balls:
     def _listed(self) -> Any:
         return getattr(self.supports, "candidates", None) or elements(self.supports)
 
+    def _holds(self, a: Any, f: Any) -> bool:
+        points = elements(self.X)
+        gram = ladders.gram(lambda x, y: ladders.brownian_kernel(a(x), a(y)), points)
+        values = [f(x) for x in points]
+        square = ladders.rkhs_inner(gram, values, values) if points else 0
+        return square is not None and square <= self.radius**2
+
     def __call__(self, f: Any) -> bool:
-        own = getattr(f, "support", None)
-        for a in [own] if own and self.supports(own) else self._listed():
-
-            def k(x: Any, a: Any = a) -> Any:
-                return lambda y: ladders.brownian_kernel(a(x), a(y))
-
-            inside = rkhs.evaluate(self.X, k)(f)  # type: ignore[misc]
-            if inside and rkhs_norm.evaluate(self.X, k, f) <= self.radius:  # type: ignore[misc]
-                return True
+        if self.radius < 0:
+            return False
+        if (
+            isinstance(f, Pulled)
+            and f.profile.energy <= self.radius**2
+            and self.supports(f.support)
+        ):
+            return True
+        if any(self._holds(a, f) for a in self._listed()):
+            return True
         raise Undecided("a refusal would need every support")
 
-    @property
-    def candidates(self) -> list[Any]:
+    @cached_property
+    def candidates(self) -> list[Pulled]:
+        if not self._listed():
+            return []
         a = self._listed()[0]
-        top = max((a(x) for x in elements(self.X)), key=abs)
-        if not top:
-            return [lambda _: 0]
-        g = ladders.into_unit_ball(ladders.kernel_section(top))
-        return [lambda x, c=c: c * g(a(x)) for c in (self.radius, -self.radius)]
+        top = max((a(x) for x in elements(self.X)), key=abs, default=0) or 1
+        g = ladders.into_unit_ball(ladders.kernel_section(top), bits=8)
+        return [Pulled(c * g, a) for c in (self.radius, -self.radius)]
 
 
 @definition(
@@ -325,16 +348,6 @@ def rademacher_complexity(F: FunctionClass, n: Count, x: Sample) -> Term:
     return integral(rademacher(n), lambda eps: best_correlation(F, n, x, eps))
 
 
-@dataclass(frozen=True)
-class Pulled:
-    profile: Any
-    support: Any
-
-    def __call__(self, x: Any) -> Any:
-        return self.profile(self.support(x))
-
-
-storable(Pulled)
 InBall = Annotated[
     Term,
     Kind(

@@ -33,6 +33,7 @@ from verify import (
     Real,
     Set,
     Sum,
+    Table,
     Term,
     Undecided,
     arbitrary,
@@ -222,6 +223,10 @@ def weaker_cover(S: Set, N: Real, good: Property, more: Real, better: Property) 
     )
 
 
+_PAIR, _POINTS = FiniteSet((0, 1)), FiniteSet((FiniteSet((0,)), FiniteSet((1,))))
+weaker_cover.instance(S=FiniteSet((0,)), N=1, good=_POINTS, more=1, better=_POINTS)
+
+
 @weaker_cover.derivation
 def _(p: Derivation, S: Term, N: Term, good: Term, more: Term, better: Term) -> None:
     with p.scope():
@@ -240,6 +245,9 @@ def refined_cover(S: Set, N: Real, good: Property, M: NonNegative, better: Prope
         },
         holds=covered(S, N * M, better),
     )
+
+
+refined_cover.instance(S=_PAIR, N=1, good=FiniteSet((_PAIR,)), M=2, better=_POINTS)
 
 
 @refined_cover.derivation
@@ -368,6 +376,9 @@ def few_labels(S: Set, N: Real, label: Map, Y: OtherSet) -> Claim:
         },
         holds=at_most(Y, N),
     )
+
+
+few_labels.instance(S=_PAIR, N=2, label=Table((1, 2)), Y=FiniteSet((1, 2)))
 
 
 @few_labels.derivation

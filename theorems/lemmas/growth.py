@@ -263,10 +263,7 @@ def _output_degree(R: Regions) -> Known:
         with p.scope():
             theta = p.fix("theta", THETA)
             value = p.have(
-                a(theta) == if_else(L <= 2, R.unit(L - 2, number(1), i)(theta), read(theta)),
-                output,
-                hidden,
-                ref=R.ref("(385)"),
+                a(theta) == if_else(L <= 2, R.unit(L - 2, number(1), i)(theta), read(theta)), output, hidden, ref=R.ref("(385)"),
             )
         with p.scope():
             p.assume(L == 2)

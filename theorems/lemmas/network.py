@@ -50,6 +50,7 @@ from verify import (
     exists,
     forall,
     function,
+    if_else,
     implies,
     lemma,
     lift,
@@ -254,6 +255,33 @@ def _(
             [[rooted(q, u, b**2**-k, v), halved(b, k)] for b in (length(x), length(x - y))],
         )
     p.conclude(p.induct(layer, 0, first, step)(r))
+
+
+@lemma("architecture-output", "The output of an architecture is the readout of its last layer")
+def read_out(
+    L: Depth,
+    d: Dimension,
+    X: InputSet,
+    Omega: UnitVectors,
+    m: Width,
+    G: Cells,
+    t: Grid,
+    theta: Admissible,
+    x: Point,
+) -> Claim:
+    """Numerically, this ties `verify.ladders.Architecture` to the recursion (27)-(31)."""
+    read = mix(m, readout(theta), lambda j: hidden(m, theta, L - 2, j, x))
+    return Claim(
+        holds=output(L, m, theta)(x) == if_else(L <= 2, hidden(m, theta, L - 2, 1, x), read)
+    )
+
+
+read_out.instance(L=5, m=2)
+
+
+@read_out.derivation
+def _(p: Derivation) -> None:
+    p.conclude(output, hidden)
 
 
 @lemma("within-the-half-width", "The power 2^-r of a point's length is at most that of A_X")

@@ -21,6 +21,7 @@ from verify import (
     REAL,
     Claim,
     Derivation,
+    FiniteSet,
     Function,
     Integer,
     Kind,
@@ -67,6 +68,18 @@ def affine(
         },
         holds=polynomial_on(S, C, D, h),
     )
+
+
+affine.instance(
+    D=2,
+    f=Table((1, 2)),
+    g=Table((3,)),
+    a=2,
+    b=1,
+    c=1,
+    h=Table((6, 8)),
+    C=FiniteSet((Table((0, 1, 2)),)),
+)
 
 
 @affine.derivation

@@ -1,5 +1,7 @@
 """From an exponential tail to a mean."""
 
+from typing import Any
+
 from theorems.facts.combinatorics import IndexFamily
 from theorems.facts.decay import exponential_decay, split_a_ray
 from theorems.facts.probability import (
@@ -25,13 +27,16 @@ from verify import (
     REAL,
     Claim,
     Derivation,
+    FiniteMeasure,
     Function,
     Known,
     NonNegative,
     Positive,
     Real,
+    Table,
     Term,
     card,
+    definition,
     dominated,
     exp,
     forall,
@@ -46,12 +51,22 @@ from verify import (
     measurable,
     ordered_integrands,
     ray,
+    reals,
     segment,
     space,
 )
 
 
-def decays(mu: Term, Z: Term, K: Term, c: Term) -> Term:
+def _decays(mu: Any, Z: Any, K: Any, c: Any) -> Any:
+    """The tail under a finite measure is a step function, and is tightest where it drops."""
+    if not (isinstance(mu, FiniteMeasure) and K >= 0 and c > 0):
+        return NotImplemented
+    drops = [s for s in map(Z, mu.points) if s >= 0]
+    return all(mu.integrate(lambda x, s=s: int(Z(x) >= s)) <= K * reals.exp(-s / c) for s in drops)
+
+
+@definition("The tail of Z is below K·exp(-s/c)", evaluate=_decays)
+def decays(mu: Law, Z: Function, K: Positive, c: Positive) -> Term:
     return forall(REAL, lambda s: implies(s >= 0, tail(mu, Z)(s) <= K * exp(-s / c)))
 
 
@@ -77,6 +92,9 @@ def mean_from_the_tail(mu: Law, Z: Function, K: Positive, c: Positive) -> Claim:
             "simplified": cut + K * c * exp(-cut / c) == cut + c,
         },
     )
+
+
+mean_from_the_tail.instance(Z=Table((0, 1, 2)), K=8, c=1)
 
 
 @mean_from_the_tail.derivation
@@ -107,6 +125,7 @@ def _(p: Derivation, mu: Term, Z: Term, K: Term, c: Term) -> None:
         decay,
         split,
         inside,
+        p.have(forall(REAL, lambda s: implies(s >= 0, T(s) <= K * exp(-s / c))), decays),
     )
     cancelled = p.have(K * exp(-cut / c) == 1, p.have(-cut / c == -log(K)))
     p.conclude(whole, split, near, far, decay, cancelled)
@@ -124,7 +143,7 @@ def tail_of_the_largest_square(p: Derivation, n: Term, F: Term, c: Term) -> list
         each = p.have(bound.claim, bound)
     return [
         p.have(forall(space(rademacher(n)), lambda eps: Z(eps) >= 0), positive),
-        p.have(decays(rademacher(n), Z, 2 * card(F), 2 * n), each),
+        p.have(decays(rademacher(n), Z, 2 * card(F), 2 * n), decays, each),
     ]
 
 

@@ -23,7 +23,7 @@ from theorems.kinds.architecture import (
     supports,
     within_the_ball,
 )
-from theorems.kinds.atoms import Depth
+from theorems.kinds.atoms import Depth, atoms
 from theorems.kinds.brownian import unit_profile
 from theorems.kinds.chaos import (
     Pulled,
@@ -215,6 +215,14 @@ def bounded_class(
             "diagonal": diagonal_bound(A, n, x) == envelope(A, n, x),
         }
     )
+
+
+def linear_atoms(p: Derivation, Omega: Term) -> Known:
+    """For each direction: its linear function is an atom of depth 1."""
+    with p.scope():
+        omega = p.fix("ω", Omega)
+        itself = p.have(exists(Omega, lambda w: linear(omega) == linear(w)), witness(omega))
+        return p.have(atoms(Omega, 1)(linear(omega)), atoms, itself)
 
 
 def inhabited(p: Derivation, design: Design) -> Known:

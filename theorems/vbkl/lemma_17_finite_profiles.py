@@ -7,7 +7,6 @@ from theorems.kinds.architecture import (
     Design,
     Dimension,
     InputSet,
-    Support,
     UnitVectors,
     Width,
     directions,
@@ -43,7 +42,7 @@ from theorems.lemmas.grid import (
 )
 from theorems.lemmas.hats import profile_is_continuous
 from theorems.lemmas.network import constraints, support_bounds, tuple_of
-from theorems.lemmas.tuples import Outer, dictionary_bounds, inhabited, tuple_exists
+from theorems.lemmas.tuples import Outer, dictionary_bounds, inhabited, linear_atoms, tuple_exists
 from theorems.vbkl.lemma_17_printed_proof import (
     audit_the_count,
     audit_the_profiles,
@@ -195,7 +194,6 @@ def finite_architecture(
     t: Grid,
     q: Candidate,
     *,
-    a: Support,
     f: Outer,
 ) -> Claim:
     design, A, C = Design(L, d, X, Omega, m, G, t), half_width(X), coordinates(L, d, m, G, t)
@@ -260,9 +258,7 @@ def _characterise(p: Derivation, G: Term, t: Term, q: Term) -> list[Known]:
 
 def _at_depth_two(p: Derivation, design: Design) -> Known:
     L, _, _, Omega, m, _, _ = design
-    with p.scope():
-        omega = p.fix("ω", Omega)
-        first_layer = p.have(atoms(Omega, 1)(linear(omega)), atoms)
+    first_layer = linear_atoms(p, Omega)
     with p.scope():
         p.assume(L == 2)
         with p.scope():

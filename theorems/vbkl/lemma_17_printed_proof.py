@@ -54,6 +54,7 @@ from theorems.lemmas.network import (
     halved,
     layer_bounds,
     mixed,
+    read_out,
     support_bounds,
     within_the_half_width,
 )
@@ -342,7 +343,9 @@ def _audit_the_layers(p: Derivation, design: Design, theta: Term, x: Term) -> No
         last = function(INT, lambda j: hidden(m, theta, L - 2, j, x))
         steps = mixed(m, readout(theta), last, A**2 ** -(L - 2))
         p.have(
-            abs(output(L, m, theta)(x)) == abs(mix(m, readout(theta), last)), output, ref="(219a)"
+            abs(output(L, m, theta)(x)) == abs(mix(m, readout(theta), last)),
+            read_out(*design, theta, x),
+            ref="(219a)",
         )
         for part, ref in (("triangle", "(219b)"), ("entries", "(219c)"), ("row", "(219d-e)")):
             p.have(
