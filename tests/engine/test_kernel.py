@@ -1,4 +1,5 @@
 import dataclasses
+from itertools import combinations
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +12,7 @@ from verify import (
     Real,
     Symbol,
     Term,
+    any_of,
     definition,
     exists,
     forall,
@@ -18,7 +20,7 @@ from verify import (
     if_else,
     number,
 )
-from verify.logic import kernel
+from verify.logic import computation, kernel
 from verify.logic.definitions import Definition
 from verify.logic.kernel import Rejected, Theorem
 from verify.logic.sorts import SortError
@@ -57,6 +59,9 @@ MISUSES = {
     ),
     "a loose bound variable": lambda: kernel.assume(bound(0, REAL) > 0),
     "a number as a theorem": lambda: kernel.assume(x),
+    "evaluating in a small model": lambda: computation.evaluation(
+        forall(ANY, lambda a, b, c, d: any_of(*(p == q for p, q in combinations((a, b, c, d), 2))))
+    ),
     "unfolding a notion": lambda: kernel.unfold(x, Symbol("opaque", (), REAL)),
 }
 

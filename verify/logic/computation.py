@@ -49,6 +49,8 @@ _EVALUATED = {
 def evaluation(formula: Term) -> Inference:
     """A formula about numbers alone that exact arithmetic and Arb find true."""
     require(not formula.free, "the formula has a variable")
+    # The evaluator samples a sort variable as three elements, which proves nothing of other sorts.
+    require(not any(t.sort.variables for t in subterms(formula)), "not about numbers alone")
     applied = [term for term in subterms(formula) if isinstance(term, App)]
     require(all(term.symbol in _EVALUATED for term in applied), "not about numbers alone")
     finite = []  # in the logic every term is a real number, so nothing here may be infinite
