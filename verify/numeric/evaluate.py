@@ -71,6 +71,7 @@ class Case:
     def __init__(self, program: Program, values: Mapping[Var, Any]) -> None:
         self.program, self.values = program, dict(values)
         self.known: dict[Term, Any] = {}
+        self.listings: dict[tuple[Term, int], Listing] = {}
         self.sides: list[tuple[App, Number, Number]] = []
         self.fuel = FUEL
 
@@ -159,7 +160,7 @@ def _operation(program: Program, term: App, args: Sequence[Code]) -> Code:
             Fraction(v) if r and type(v) is int else v for v, r in zip(values, real, strict=True)
         ]
         if lists:
-            values[0] = explore(case, values[0], term.args[0].sort.args[0])
+            values[0] = _listed(case, term.args[0], values[0])
         rough = any(isinstance(value, Range) for value in values)
         value = _checked((on_ranges if rough else evaluate)(*values))
         if value is NotImplemented:  # a definition's shortcut does not cover these values
@@ -167,6 +168,16 @@ def _operation(program: Program, term: App, args: Sequence[Code]) -> Code:
         return value
 
     return run
+
+
+def _listed(case: Case, term: Term, value: Any) -> Listing:
+    """A closed set is explored once, however often a supremum ranges over it."""
+    if term.loose:
+        return explore(case, value, term.sort.args[0])
+    key = term, len(case.values)  # a variable drawn later is a new candidate
+    if key not in case.listings:
+        case.listings[key] = explore(case, value, term.sort.args[0])
+    return case.listings[key]
 
 
 _EXPANSIONS: dict[Term, Term] = {}
