@@ -144,3 +144,7 @@ def test_sympy_expressions_keep_their_value():
 def test_sympy_refusals(expression, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         from_sympy(expression)
+
+
+def test_a_hypothesis_may_lose_all_its_variables():
+    assert proof("x < 0", ["x == cos(3)", "cos(3) == x"]).formula.free == frozenset()

@@ -7,6 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from verify.cli import main
+
 PAGE = Path(__file__).parents[2] / "docs" / "claims.md"
 
 
@@ -14,26 +18,30 @@ def blocks(language):
     return re.findall(rf"```{language}\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
 
 
-def command(*arguments):
-    run = [sys.executable, "-m", "verify", *map(str, arguments)]
-    return subprocess.run(run, capture_output=True, encoding="utf-8", timeout=600)
+def status(*arguments):
+    with pytest.raises(SystemExit) as stop:
+        main([*map(str, arguments), "--budget", "120"])
+    return stop.value.code
 
 
-def test_commands():
+def test_commands(capsys):
     examples = blocks("console")[0].split("$ bkl-verify ")[1:]
     assert examples
     for line, shown in (example.split("\n", 1) for example in examples):
-        assert command(*shlex.split(line), "--budget", 120).stdout == shown
+        status(*shlex.split(line))
+        assert capsys.readouterr().out == shown
 
 
 def test_claim_file(tmp_path):
     (tmp_path / "claims.toml").write_text(blocks("toml")[0], encoding="utf-8")
-    assert command("check", "--file", tmp_path / "claims.toml", "--budget", 120).returncode == 0
+    assert status("check", "--file", tmp_path / "claims.toml") == 0
 
 
 def test_result(tmp_path):
     (tmp_path / "coin.py").write_text(blocks("python")[0], encoding="utf-8")
-    run = command("run", tmp_path / "coin.py", "--require", "proved", "--profile", "quick")
+    arguments = ["run", tmp_path / "coin.py", "--require", "proved", "--profile", "quick"]
+    command = [sys.executable, "-m", "verify", *arguments]
+    run = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600)
     assert (run.returncode, "demo.hoeffding" in run.stdout) == (0, True)
 
 

@@ -67,7 +67,7 @@ def read_claims(path: Path) -> list[Typed]:
     claims: dict[str, Typed] = {}
     for place, table in enumerate(tables, 1):
         given = table if isinstance(table, dict) else {}
-        id = given["id"] if isinstance(given.get("id"), str) else f"claim-{place}"
+        id = given["id"] if given.get("id") and isinstance(given["id"], str) else f"claim-{place}"
         fault = _fault(table)
         while id in claims:
             id, fault = f"{id}#{place}", fault or f"an earlier claim has the id {id!r}"

@@ -32,7 +32,7 @@ def by_solver(goal: Term, context: Sequence[Theorem]) -> Theorem:
 def by_analysis(goal: Term, context: Sequence[Theorem]) -> Theorem:
     if any(t.free and has(t, exp, log, *SPECIAL) for t in subterms(goal)):
         return establish(goal, context, 10 * WORK)
-    for work, patient in ((WORK // 10, False), (WORK, True)):
+    for work, patient in ((WORK // 20, False), (WORK, True)):
         with contextlib.suppress(Open):
             return establish(goal, context, work, patient=patient)
     return establish(goal, context, 10 * WORK)

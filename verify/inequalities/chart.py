@@ -24,6 +24,7 @@ from verify.logic.language import conjuncts, sqrt
 from verify.logic.sorts import INT
 from verify.logic.terms import ABS, GE, GT, LE, LT, Num, Term, Var, has, number, parts, substitute
 from verify.numeric.evaluate import Case, Program
+from verify.numeric.ranges import lower, upper
 
 EDGE = 700.0  # a coordinate of this size is on the bound itself, if that is allowed
 SHORT_OF_EDGE = math.log(10**6)  # where it is instead, if not
@@ -64,8 +65,14 @@ def rounded(x: float, digits: int) -> Fraction:
     return Fraction(f"{x:.{digits - 1}e}")
 
 
-def _inside(end: reals.Number, side: int) -> Fraction:
-    return Fraction(end) if reals.is_exact(end) else end.bounds(120)[side > 0]
+def beside(x: reals.Number, side: int, bits: int = 120) -> Fraction:
+    """A rational at or just above x, for side 1, or below it."""
+    end = upper(x) if side > 0 else lower(x)
+    if isinstance(end, reals.Ball):
+        return end.bounds(bits)[side > 0]
+    if not reals.is_exact(end):
+        raise reals.Undecided("it may be infinite")
+    return Fraction(end)
 
 
 class Chart:
@@ -194,7 +201,7 @@ class Chart:
     def _along(self, axis: Axis, case: Case, u: float, digits: int) -> Fraction:
         whole, ends = axis.var.sort is INT, []
         for side, limits in ((1, axis.lows), (-1, axis.highs)):
-            found = [(side * _inside(case(limit.term), side), limit.strict) for limit in limits]
+            found = [(side * beside(case(limit.term), side), limit.strict) for limit in limits]
             if whole:
                 found = [(Fraction(x // 1 + 1 if s else math.ceil(x)), False) for x, s in found]
             ends.append((side * max(found)[0], max(found)[1]) if found else None)
@@ -219,7 +226,7 @@ class Chart:
         if reals.is_exact(value):
             return {**values, axis.var: Fraction(value)}
         fineness = 10 * max((x.denominator for x in values.values()), default=1)
-        near = {**values, axis.var: Fraction(value.bounds(120)[0]).limit_denominator(fineness)}
+        near = {**values, axis.var: beside(value, -1).limit_denominator(fineness)}
         anchor = self._anchor(axis, values)
         if anchor is None:
             raise reals.Undecided("no rational point is known")

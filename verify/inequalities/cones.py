@@ -92,7 +92,11 @@ def _in_cone(prover: Prover, task: Task, basis: list[Polynomial], faces: Sequenc
         )
         others = tuple(y for y in letters if y not in set(strictly))
         prover.spend(3 + len(form) // 10)
-        rule = subdivision(forms.term(form), task.strict, strictly, others, MONOMIALS)
+        try:
+            rule = subdivision(forms.term(form), task.strict, strictly, others, MONOMIALS)
+        except Rejected as reason:
+            prover.spend(0 if "corner" in str(reason) else 60)
+            raise
         rule = instantiate(rule, letters, [f for _, f, _ in faces])
         return prover.through(task, prover.grant(rule, parts(rule.formula)[1], task.region))
 

@@ -146,7 +146,7 @@ class Driver:
     def _solved(self, goal: Term, region: Region, depth: int) -> Theorem:
         """Use the equations to remove variables, and read n > 0 as n >= 1."""
         prover = self.prover
-        if any(map(is_equation, region.hypotheses)):
+        if any(is_equation(h) and h.free for h in region.hypotheses):
             axis = Chart(region.variables, region.hypotheses).axes[-1]
             if len(axis.roots) == 1 and axis.var.sort.contains(axis.roots[0].sort):
                 with contextlib.suppress(Stuck, Rejected):

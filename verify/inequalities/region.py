@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from verify import reals
-from verify.inequalities.chart import EDGE, Chart
+from verify.inequalities.chart import EDGE, Chart, beside
 from verify.inequalities.glue import Stuck
 from verify.logic.language import conjuncts
 from verify.logic.terms import Term, Var
@@ -115,6 +115,6 @@ class Region:
                 for limit in (limit for limit in limits if not limit.term.free):
                     with contextlib.suppress(ArithmeticError), reals.precision():
                         x = self.case({})(limit.term)
-                        found[side].append(Fraction(x) if reals.is_exact(x) else x.bounds(30)[side])
+                        found[side].append(beside(x, 1 if side else -1, 30))
             ends[var] = max(found[0], default=None), min(found[1], default=None)
         return ends
