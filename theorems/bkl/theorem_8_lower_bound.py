@@ -1,5 +1,9 @@
 """A lower bound to match the repaired Theorem 8: on orthonormal points the rate is n^(-2^-L)."""
 
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
 from theorems.facts.euclid import basis
 from theorems.facts.gaussian import (
     MEAN_MODULUS,
@@ -12,7 +16,14 @@ from theorems.facts.gaussian import (
 from theorems.facts.probability import iid
 from theorems.facts.samples import uniform
 from theorems.kinds.atoms import Depth
-from theorems.kinds.complexities import ball, correlation, empirical_gaussian, gaussian_complexity
+from theorems.kinds.complexities import (
+    ball,
+    correlation,
+    empirical_gaussian,
+    gaussian_complexity,
+    mean_largest_square,
+    sample_radius,
+)
 from theorems.lemmas.forms import pairing
 from theorems.lemmas.occupancy import (
     drawn_from,
@@ -23,25 +34,41 @@ from theorems.lemmas.occupancy import (
     seen_and_counted,
     variety,
 )
-from theorems.lemmas.orthonormal import AXES, axes, indicators_in_ball, orthonormal_domain, plateau
-from theorems.lemmas.widths import ball_width
+from theorems.lemmas.orthonormal import (
+    AXES,
+    axes,
+    indicators_in_ball,
+    orthonormal_domain,
+    orthonormal_law,
+    outgrows_the_logarithm,
+    plateau,
+)
+from theorems.lemmas.widths import ball_width, largest_length
 from verify import (
     INT,
     Claim,
     Count,
     Derivation,
+    Known,
     NonNegative,
+    Positive,
     Real,
     Sum,
     Term,
     Vector,
+    between,
     exchange,
+    exists,
     exp,
+    forall,
     function,
     implies,
     integrable,
     integral,
+    lemma,
     lift,
+    log,
+    number,
     result,
     space,
     span,
@@ -85,7 +112,7 @@ def _(p: Derivation, n: Term, L: Term) -> None:
         with p.scope():
             eps = p.fix("ε", Vector)
             f, chosen = p.obtain(
-                "f", indicators_in_ball(n, L, such_that(INT, lambda k: total(k, eps) > 0))
+                "f", indicators_in_ball(n, L, such_that(INT, lambda k: total(k, eps) > 0), n)
             )
             groups = Sum(lambda k: f(basis(k)) * total(k, eps), 1, n)
             each = p.have(groups == gain(eps), lift, chosen)
@@ -159,3 +186,106 @@ def _(p: Derivation, n: Term, L: Term) -> None:
 
 for size in (16, 64):
     lower_bound.instance(n=size, L=2)
+
+
+def nearly_root_n(K: Term, n: Term) -> Term:
+    """At least K times each rate that the paper prints."""
+    return K * (log(2 * n) + 1) / sqrt(n)
+
+
+@lemma("beyond-the-printed-rate", "At depth 2, no multiple of ln(2n)/√n bounds the complexity")
+def beyond_the_rate(K: Positive) -> Claim:
+    def exceeded(n: Term) -> Term:
+        G = gaussian_complexity(ball(axes(n), 2, 1), uniform(n, AXES), n)
+        return (n >= 2) & (nearly_root_n(K, n) < G)
+
+    return Claim(holds=exists(INT, exceeded))
+
+
+@beyond_the_rate.derivation
+def _(p: Derivation, K: Term) -> None:
+    n, large = p.obtain("n", outgrows_the_logarithm(5 * K))
+    size = p.have(n >= 2, large)
+    with p.scope():
+        y, a = p.fix("y", Positive), p.fix("a", Real)
+        root = sqrt(sqrt(y))
+        power = p.have(y ** -(2 ** -number(2)) == 1 / root)
+        divided = p.have(implies(5 * a < root, a / sqrt(y) < 1 / root / 5))
+    constant = p.have(LOWER_CONSTANT >= Fraction(1, 5))
+    h = plateau(n, number(2))
+    slower = p.have(nearly_root_n(K, n) < h / 5, power(n), divided(n, K * (log(2 * n) + 1)), large)
+    with p.scope():
+        a, b = p.fix("a", Real), p.fix("b", Positive)
+        scaled = p.have(implies(a >= Fraction(1, 5), b / 5 <= a * b))
+    below = p.have(h / 5 <= LOWER_CONSTANT * h, scaled(LOWER_CONSTANT, h), constant, size)
+    p.conclude(witness(n), size, slower, below, lower_bound(n, 2))
+
+
+def bad_sample(p: Derivation, K: Term, *by: Any) -> tuple[Term, Term, list[Known]]:
+    """A size n ≥ 2 and a sample x of basis vectors on which Ĝ is above `nearly_root_n`."""
+    n, exceeded = p.obtain("n", beyond_the_rate(K), *by)
+    size, law, F = p.have(n >= 2, exceeded), iid(uniform(n, AXES), n), ball(axes(n), 2, 1)
+    domain, rate = orthonormal_domain(n), nearly_root_n(K, n)
+    occupied = expected_variety(n, AXES, n)
+    sampled = p.have(
+        occupied["law"].claim & occupied["draws"].claim,
+        occupied["law"],
+        occupied["draws"],
+        domain["distinct"],
+        size,
+    )
+    with p.scope():
+        every = p.assume(forall(space(law), lambda x: empirical_gaussian(F, n, x) <= rate))
+        mean = p.have(
+            integral(law, lambda x: empirical_gaussian(F, n, x)) <= rate, lift, every, sampled
+        )
+    somewhere = exists(space(law), lambda x: empirical_gaussian(F, n, x) > rate)
+    x, above = p.obtain("x", p.have(somewhere, mean, exceeded, gaussian_complexity))
+    drawn = p.have(
+        drawn_from(n, AXES, n, x) & domain["domain"].claim,
+        sampled,
+        above,
+        witness(x),
+        domain["domain"],
+        size,
+    )
+    radius = p.have(
+        between(0, sample_radius(n, x), 1),
+        largest_length(axes(n), n, x)["range"],
+        drawn,
+        domain["radius"],
+        size,
+    )
+    return n, x, [size, drawn, radius, p.have(empirical_gaussian(F, n, x) > rate, above)]
+
+
+def too_fast(p: Derivation, claim: Known, growth: Callable[[Term], Term]) -> None:
+    """Refutes G ≤ C r growth(n)/√n (E max ‖X_i‖²)^(2^-L), for a growth of at most ln(2n) + 1."""
+    C, bound = p.obtain("C", claim)
+    positive = p.have(C > 0, bound)
+    n, exceeded = p.obtain("n", beyond_the_rate(C), positive)
+    X, nu, size = axes(n), uniform(n, AXES), p.have(n >= 2, exceeded)
+    setting = [orthonormal_domain(n)["domain"], orthonormal_law(n, n), size]
+    a = mean_largest_square(nu, n) ** 2 ** -number(2)
+    printed = p.have(
+        gaussian_complexity(ball(X, 2, 1), nu, n) <= C * 1 * growth(n) / sqrt(n) * a,
+        bound,
+        witness(n, X, nu, 2, 1),
+        setting,
+    )
+    with p.scope():
+        c, q, g, h, b = (
+            p.fix("c", Positive),
+            p.fix("q", Positive),
+            *(p.fix(name, Real) for name in "ghb"),
+        )
+        smaller = p.have(
+            implies(between(0, g, h) & between(0, b, 1), c * 1 * g / q * b <= c * h / q)
+        )
+    factors = (
+        p.have(between(0, a, 1), setting),
+        p.have(between(0, growth(n), log(2 * n) + 1) & (sqrt(n) > 0), size),
+    )
+    p.conclude(
+        printed, exceeded, smaller(C, sqrt(n), growth(n), log(2 * n) + 1, a), factors, positive
+    )

@@ -184,6 +184,7 @@ def repaired_bound(n: Count, X: Inputs, nu: InputLaw, L: Depth, r: Positive, x: 
     F = ball(X, L, r)
     return Claim(
         holds={
+            "real root": mean_largest_square(nu, n) >= 0,
             "empirical": empirical_rate(X, L, r, n, x).claim,
             "expected": gaussian_complexity(F, nu, n)
             <= GAMMA * r * (mean_largest_square(nu, n) / n) ** 2**-L,
@@ -234,7 +235,8 @@ def _(p: Derivation, n: Term, X: Term, nu: Term, L: Term, r: Term, x: Term) -> N
         moved(GAMMA * r, mean),
         p.have(mean >= 0, averaged),
     )
-    defined = p.have(
-        (mean / n >= 0) & (sample_radius(n, x) ** 2 / n >= 0), p.have(mean >= 0, averaged)
+    p.conclude(
+        p.have(mean >= 0, averaged),
+        p.have(rate.claim, rate),
+        p.have(parts["expected"].claim, averaged, same),
     )
-    p.conclude(p.have(rate.claim, rate), p.have(parts["expected"].claim, averaged, same), defined)

@@ -32,8 +32,10 @@ from verify import (
     Operand,
     Range,
     Real,
+    Sum,
     Term,
     Undecided,
+    Vector,
     arrow,
     definition,
     elements,
@@ -110,7 +112,8 @@ class AtomBall(Simulated):
         return [[atom(x) for x in self.points] for atom in self.atoms]
 
     @cached_property
-    def _envelope(self) -> list[Any]:
+    def envelope(self) -> list[Any]:
+        """At each point, the bound (17) on the unit ball."""
         if self.is_orthonormal:
             return [1] * len(self.points)
         return [reals.power(ladders.dot(x, x), Fraction(1, 2**self.depth)) for x in self.points]
@@ -131,7 +134,7 @@ class AtomBall(Simulated):
         else:
             pairings = (reals.total(row[k] * z for k, z in sums.items()) for row in self._values)
             low = reals.maximum(*map(abs, pairings))
-        high = reals.total(abs(z) * self._envelope[k] for k, z in sums.items())
+        high = reals.total(abs(z) * self.envelope[k] for k, z in sums.items())
         return Range(self.radius * low, self.radius * high)
 
 
@@ -199,6 +202,25 @@ def empirical_gaussian(F: Class, n: Count, x: AnySample) -> Term:
 )
 def gaussian_complexity(F: Class, nu: PointMeasure, n: Count) -> Term:
     return integral(iid(nu, n), lambda x: empirical_gaussian(F, n, x))
+
+
+def _largest_modulus(F: Any, n: int, x: Any, weights: Any) -> Any:
+    if not isinstance(F, AtomBall) or any(x(i) not in F.points for i in range(1, n + 1)):
+        return NotImplemented
+    sums: dict[int, Fraction] = defaultdict(Fraction)
+    for i in range(1, n + 1):
+        sums[F.points.index(x(i))] += weights(i)
+    return F.correlation(sums)
+
+
+@definition(
+    "The supremum over a class of |Σ a_i f(x_i)|",
+    evaluate=_largest_modulus,
+    text="sup_{#0} |Σ_{i ≤ #1} #(3)[i]·f(#(2)[i])|",
+    latex=r"\sup_{f \in #0} \left|\sum_{i \le #1} #(3)_i f(#(2)_i)\right|",
+)
+def largest_pairing(F: Class, n: Count, x: AnySample, a: Vector) -> Term:
+    return sup(F, lambda f: abs(Sum(lambda i: a[i] * f(x[i]), 1, n)))
 
 
 def sample_radius(n: Operand, x: Term) -> Term:

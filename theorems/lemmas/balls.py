@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from theorems.bkl.lemma_12_rkhs_bounds import distance_squared, rkhs_bounds
 from theorems.bkl.theorem_3_1_holder import holder_bounds
-from theorems.facts.euclid import POINT, length, length_squared
+from theorems.facts.euclid import POINT, compact, length, length_squared
 from theorems.kinds.brownian import UnitProfile, compose, norm
 from theorems.kinds.complexities import InBall, Inputs, ball, not_only_zero
 from theorems.kinds.domain import LadderDomain, Point
@@ -68,7 +68,7 @@ def through_layers(
     X, L, r = ball_of
     S, size = realisations(X, L, f), lambda nu: layer(X, nu, L).norm(f)
     C = complexity(X, L, f)
-    inside = p.have(bkl_space(X, L)(f) & (C <= r), bkl_ball)
+    inside = p.have(compact(X) & bkl_space(X, L)(f) & (C <= r), bkl_ball, *by)
     each = p.have((b >= 0) & forall(S, lambda nu: a <= size(nu) * b), *by)
     return p.have(a <= r * b, below_the_infimum(X, L, f, a, b, r), inside, each)
 

@@ -18,7 +18,7 @@ from theorems.facts.rkhs import aronszajn, controlled, is_kernel, quadratic
 from theorems.kinds.atoms import Depth
 from theorems.kinds.brownian import brownian, pullback
 from theorems.kinds.complexities import InBall, Inputs, ball, values_at
-from theorems.kinds.domain import LadderDomain, Sample
+from theorems.kinds.domain import AnyFunction, Domain, LadderDomain, Sample
 from theorems.kinds.ladders import (
     InLayer,
     Ladder,
@@ -31,6 +31,7 @@ from theorems.kinds.ladders import (
 from theorems.lemmas.balls import layer_in_ball, through_layers
 from theorems.lemmas.dirac import Layers
 from theorems.lemmas.levels import one_level
+from theorems.lemmas.supports import pullback_is_a_kernel
 from verify import (
     INT,
     REAL,
@@ -324,3 +325,40 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, n: Term, x: Term, R: Term) -> N
         a, b, c = (p.fix(name, NonNegative) for name in "abc")
         roots = p.have(implies(a <= b * c**2, sqrt(a) <= sqrt(b) * c))
     p.conclude(concave, mean, trace, roots(expect(form), n, R**alpha), positive)
+
+
+@lemma("pullback-form", "The form of a pullback is never negative")
+def pullback_form(X: Domain, n: Count, x: Sample, u: AnyFunction, eps: Vector) -> Claim:
+    form = quadratic(pullback(u), n, x, eps)
+    return Claim(holds=form >= 0, trigger=form)
+
+
+@pullback_form.derivation
+def _(p: Derivation, X: Term, n: Term, x: Term, u: Term, eps: Term) -> None:
+    p.conclude(pullback_is_a_kernel(X, u), is_kernel, witness(n, x, eps))
+
+
+@lemma("top-is-a-kernel", "The top kernel of a canonical ladder is a kernel")
+def top_is_a_kernel(X: LadderDomain, L: Depth, mu: Ladder) -> Claim:
+    return Claim(holds=is_kernel(X, ladder_kernel(mu, L - 1)))
+
+
+@top_is_a_kernel.derivation
+def _(p: Derivation, X: Term, L: Term, mu: Term) -> None:
+    k, m = ladder_kernel(mu, L - 1), mu[L - 1]
+    with p.scope():
+        x, y = p.fix("x", X), p.fix("y", X)
+        means = [integral(m, lambda u, a=a, b=b: brownian(u(a), u(b))) for a, b in ((x, y), (y, x))]
+        symmetric = p.have(k(x, y) == k(y, x), ladder_kernel, p.have(means[0] == means[1], lift))
+    with p.scope():
+        n = p.fix("n", Count)
+        x, a = p.fix("x", Sample), p.fix("a", Vector)
+        with p.scope():
+            u = p.fix("u", space(m))
+            each = p.have(quadratic(pullback(u), n, x, a) >= 0, pullback_form(X, n, x, u, a))
+        mean = level_form(X, L, mu, n, x, a)
+        averaged = p.have(
+            integral(m, lambda u: quadratic(pullback(u), n, x, a)) >= 0, lift, each, mean
+        )
+        positive = p.have(quadratic(k, n, x, a) >= 0, averaged, mean)
+    p.conclude(is_kernel, symmetric, positive)

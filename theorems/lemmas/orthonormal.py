@@ -13,17 +13,29 @@ from theorems.facts.euclid import (
     origin,
     orthonormal_basis,
 )
-from theorems.facts.rkhs import sections
-from theorems.facts.samples import listed, listed_are_compact
-from theorems.kinds.brownian import PROFILES, REALS, brownian, compose
-from theorems.kinds.complexities import Inputs, ball, not_only_zero, squared_radius
+from theorems.facts.rkhs import quadratic, sections
+from theorems.facts.samples import listed, listed_are_compact, uniform, uniform_average
+from theorems.facts.topology import borel
+from theorems.kinds.brownian import PROFILES, REALS, brownian, compose, pullback
+from theorems.kinds.complexities import (
+    InBall,
+    Inputs,
+    ball,
+    mean_largest_square,
+    not_only_zero,
+    squared_radius,
+)
 from theorems.kinds.domain import linear
+from theorems.kinds.ladders import ladder_kernel, layer, realisations
 from theorems.kinds.variation import radius
-from theorems.lemmas.balls import InUnitBall, composed_ball, layer_in_ball
+from theorems.lemmas.balls import InUnitBall, composed_ball, layer_in_ball, through_layers
 from theorems.lemmas.brownian import brownian_is_a_kernel
+from theorems.lemmas.continuity import moments
 from theorems.lemmas.dirac import Layers, ladders_exist
 from theorems.lemmas.first_layers import linear_norm
+from theorems.lemmas.forms import ball_pairing, forms_below, layer_pairing, pairing, picked_term
 from theorems.lemmas.occupancy import distinct
+from theorems.lemmas.widths import radius_moment
 from verify import (
     INT,
     REAL,
@@ -31,10 +43,15 @@ from verify import (
     Count,
     Derivation,
     Natural,
+    NonNegative,
     Operand,
     Positive,
     Subset,
+    Sum,
     Term,
+    Vector,
+    all_of,
+    between,
     bounded_above,
     ceiling,
     exists,
@@ -42,11 +59,15 @@ from verify import (
     function,
     if_else,
     implies,
+    indicator,
+    last_term,
     lemma,
     lift,
     log,
     nonempty,
     number,
+    probability,
+    space,
     span,
     sqrt,
     sup_is_above,
@@ -61,6 +82,10 @@ Chosen = Annotated[Subset, using(n="m")]
 def axes(m: Operand) -> Term:
     """The set of the first m basis vectors."""
     return listed(m, AXES)
+
+
+OnAxes = Annotated[InBall, using(X=lambda m: axes(m), L=2)]
+LinearOnAxes = Annotated[InBall, using(X=lambda m: axes(m), L=1, r=1)]
 
 
 @lemma("orthonormal-domain", "The first m basis vectors form a domain of radius 1")
@@ -108,6 +133,25 @@ def _(p: Derivation, m: Term) -> None:
     )
 
 
+@lemma("orthonormal-law", "The uniform law on basis vectors is a Borel law, with moments at most 1")
+def orthonormal_law(m: Count, n: Count) -> Claim:
+    X, nu = axes(m), uniform(m, AXES)
+    return Claim(
+        holds={
+            "law": all_of(probability(nu), space(nu) == X, borel(X, nu)),
+            "moment": between(0, mean_largest_square(nu, n), 1),
+        }
+    )
+
+
+@orthonormal_law.derivation
+def _(p: Derivation, m: Term, n: Term) -> None:
+    X, nu, domain = axes(m), uniform(m, AXES), orthonormal_domain(m)
+    law = p.have(orthonormal_law(m, n)["law"].claim, uniform_average(m, AXES, length)["law"], borel)
+    known = law, domain["domain"], domain["radius"], moments(X, nu, 1)["inhabited"]
+    p.conclude(known, radius_moment(X, nu, n)["range"])
+
+
 @lemma("linear-in-ball", "A direction of length at most 1 gives a function of the first unit ball")
 def linear_in_ball(X: Inputs, omega: AnyPoint) -> Claim:
     return Claim(given={"short": length(omega) <= 1}, holds=ball(X, 1, 1)(linear(omega)))
@@ -150,73 +194,177 @@ def is_indicator(f: Term, m: Term, S: Term, height: Term) -> Term:
     return forall(span(1, m), lambda k: f(basis(k)) == if_else(S(k), height, 0))
 
 
-def plateau(m: Operand, L: Operand) -> Term:
-    return m ** -(2**-L)
+def plateau(s: Term, L: Operand) -> Term:
+    return s ** -(2**-L)
 
 
-@lemma("indicators-in-ball", "The unit ball holds m^(-2^-L) times every indicator of basis vectors")
-def indicators_in_ball(m: Count, L: Layers, S: Chosen) -> Claim:
-    return Claim(holds=exists(ball(axes(m), L, 1), lambda f: is_indicator(f, m, S, plateau(m, L))))
+def size_of(m: Operand, S: Term) -> Term:
+    return Sum(lambda k: indicator(S(k)), 1, m)
+
+
+@lemma(
+    "indicators-in-ball", "The unit ball holds s^(-2^-L) on any s basis vectors, and 0 on the rest"
+)
+def indicators_in_ball(m: Count, L: Layers, S: Chosen, s: Positive) -> Claim:
+    return Claim(
+        given={"few": (size_of(m, S) <= s) | (m <= s)},
+        holds=exists(ball(axes(m), L, 1), lambda f: is_indicator(f, m, S, plateau(s, L))),
+    )
 
 
 @indicators_in_ball.derivation
-def _(p: Derivation, m: Term, L: Term, S: Term) -> None:
-    X, h, domain = axes(m), 1 / sqrt(m), orthonormal_domain(m)["domain"]
+def _(p: Derivation, m: Term, L: Term, S: Term, s: Term) -> None:
+    X, h, domain = axes(m), 1 / sqrt(s), orthonormal_domain(m)["domain"]
 
     def has_coordinates(w: Term, j: Operand) -> Term:
         each = forall(
             INT, lambda k: implies(k >= 1, dot(w, basis(k)) == if_else((k <= j) & S(k), h, 0))
         )
-        return each & (dot(w, w) <= j * h**2)
+        return each & (dot(w, w) <= size_of(j, S) * h**2)
 
     def direction(j: Operand) -> Term:
         return exists(POINT, lambda w: has_coordinates(w, j))
 
     def held(l: Operand) -> Term:
-        return exists(ball(X, l, 1), lambda f: is_indicator(f, m, S, plateau(m, l)))
+        return exists(ball(X, l, 1), lambda f: is_indicator(f, m, S, plateau(s, l)))
 
-    start = p.have(direction(0), p.have(has_coordinates(origin, 0)), witness(origin))
+    start = p.have(direction(0), p.have(has_coordinates(origin, 0), last_term), witness(origin))
     with p.scope():
         j = p.fix("j", Natural)
         w, so_far = p.obtain("ω", p.assume(direction(j)))
+        counted = last_term(lambda k: indicator(S(k)), 1, j + 1)
         with p.scope():
             p.assume(~S(j + 1))
-            kept = p.have(has_coordinates(w, j + 1), so_far)
+            kept = p.have(has_coordinates(w, j + 1), so_far, counted)
         with p.scope():
             p.assume(S(j + 1))
             more = w + h * basis(j + 1)
             fresh = p.have(dot(w, basis(j + 1)) == 0, so_far)
-            added = p.have(has_coordinates(more, j + 1), so_far, fresh, orthonormal_basis(i=j + 1))
+            added = p.have(
+                has_coordinates(more, j + 1), so_far, fresh, counted, orthonormal_basis(i=j + 1)
+            )
         step = p.have(direction(j + 1), kept, added, witness(w), witness(more))
     w, found = p.obtain("ω", p.induct(direction, 0, start, step)(m))
-    short = p.have(length(w) <= 1, p.have(dot(w, w) <= m * h**2, found), length_squared(w))
+    few = p.have(size_of(m, S) <= s, p.have(size_of(m, S) <= m, lift))
+    square = p.have(dot(w, w) <= 1, p.have(dot(w, w) <= size_of(m, S) * h**2, found), few)
+    short = p.have(length(w) <= 1, square, length_squared(w))
     values = p.have(
-        is_indicator(linear(w), m, S, plateau(m, number(1))),
+        is_indicator(linear(w), m, S, plateau(s, number(1))),
         found,
-        p.have(plateau(m, number(1)) == h),
+        p.have(plateau(s, number(1)) == h),
     )
     base = p.have(held(number(1)), witness(linear(w)), values, linear_in_ball(X, w), short, domain)
     with p.scope():
         l = p.fix("l", Count)
         u, below = p.obtain("u", p.assume(held(l)))
-        a = plateau(m, l)
+        a = plateau(s, l)
         f, up = compose(ramp(a), u), raised(X, l, u, a)
-        root = p.have((a > 0) & (plateau(m, l + 1) == sqrt(a)), p.have(2**-l == 2 * 2 ** -(l + 1)))
+        root = p.have((a > 0) & (plateau(s, l + 1) == sqrt(a)), p.have(2**-l == 2 * 2 ** -(l + 1)))
         built = p.have(up.claim, up, below, root, domain)
         with p.scope():
             k = p.fix("k", span(1, m))
             each = p.have(
-                f(basis(k)) == if_else(S(k), plateau(m, l + 1), 0), below, witness(k), built, root
+                f(basis(k)) == if_else(S(k), plateau(s, l + 1), 0), below, witness(k), built, root
             )
         step = p.have(
-            held(l + 1), witness(f), built, p.have(is_indicator(f, m, S, plateau(m, l + 1)), each)
+            held(l + 1), witness(f), built, p.have(is_indicator(f, m, S, plateau(s, l + 1)), each)
         )
     p.conclude(p.induct(held, 1, base, step)(L))
 
 
+@lemma("orthonormal-pairing", "On basis vectors, the first unit ball pairs with a to at most ‖a‖")
+def linear_pairing(m: Count, u: LinearOnAxes, a: Annotated[Vector, using(n="m")]) -> Claim:
+    square = Sum(lambda k: a[k] ** 2, 1, m)
+    return Claim(holds=(square >= 0) & (pairing(m, AXES, a, u) <= sqrt(square)))
+
+
+@linear_pairing.derivation
+def _(p: Derivation, m: Term, u: Term, a: Term) -> None:
+    X, square, total = axes(m), Sum(lambda k: a[k] ** 2, 1, m), pairing(m, AXES, a, u)
+    positive = p.have(square >= 0, lift)
+    with p.scope():
+        mu = p.fix("μ", realisations(X, 1, u))
+        H = layer(X, mu, 1)
+        with p.scope():
+            i = p.fix("i", span(1, m))
+            with p.scope():
+                j = p.fix("j", span(1, m))
+                entry = p.have(
+                    H.k(basis(i), basis(j)) == indicator(j == i),
+                    ladder_kernel,
+                    orthonormal_basis(i, j),
+                )
+            row = Sum(lambda j: a[i] * a[j] * H.k(basis(i), basis(j)), 1, m)
+            picked = p.have(
+                row == Sum(lambda j: indicator(j == i) * (a[i] * a[j]), 1, m), lift, entry
+            )
+            diagonal = p.have(row == a[i] ** 2, picked, picked_term(m, lambda j: a[i] * a[j], i))
+        form = p.have(quadratic(H.k, m, AXES, a) == square, lift, diagonal)
+        each = p.have(
+            total <= H.norm(u) * sqrt(square),
+            layer_pairing(X, 1, mu, u, m, AXES, a),
+            realisations,
+            form,
+            orthonormal_domain(m)["domain"],
+            orthonormal_domain(m)["points"],
+        )
+    p.conclude(
+        positive,
+        through_layers(
+            p, (X, 1, 1), u, total, sqrt(square), each, positive, orthonormal_domain(m)["domain"]
+        ),
+        orthonormal_domain(m)["domain"],
+    )
+
+
+@lemma("cost-of-spreading", "At depth 2, the moduli on s basis vectors add up to at most r s^(3/4)")
+def cost_of_spreading(m: Count, S: Chosen, r: NonNegative, f: OnAxes) -> Claim:
+    s = size_of(m, S)
+    total = Sum(lambda k: indicator(S(k)) * abs(f(basis(k))), 1, m)
+    return Claim(holds=(s >= 0) & (total <= r * sqrt(s * sqrt(s))))
+
+
+@cost_of_spreading.derivation
+def _(p: Derivation, m: Term, S: Term, r: Term, f: Term) -> None:
+    X, s, domain = axes(m), size_of(m, S), orthonormal_domain(m)
+
+    def signs(g: Term) -> Term:
+        return function(INT, lambda k: if_else(S(k), if_else(g(basis(k)) >= 0, 1, -1), 0))
+
+    def moduli(g: Term) -> Term:
+        return Sum(lambda k: indicator(S(k)) * abs(g(basis(k))), 1, m)
+
+    eps, positive = signs(f), p.have(s >= 0, lift)
+    with p.scope():
+        u = p.fix("u", ball(X, 1, 1))
+        same = (
+            p.have(pairing(m, AXES, signs(u), u) == moduli(u), lift),
+            p.have(Sum(lambda k: signs(u)[k] ** 2, 1, m) == s, lift),
+        )
+        small = p.have(moduli(u) <= sqrt(s), linear_pairing(m, u, signs(u)), same)
+        with p.scope():
+            i = p.fix("i", span(1, m))
+            row = Sum(lambda j: eps[i] * eps[j] * pullback(u)(basis(i), basis(j)), 1, m)
+            each = p.have(row <= indicator(S(i)) * abs(u(basis(i))) * s, lift)
+        rows = p.have(quadratic(pullback(u), m, AXES, eps) <= moduli(u) * s, lift, each)
+        form = p.have(quadratic(pullback(u), m, AXES, eps) <= s * sqrt(s), rows, small, positive)
+    forms = p.have(
+        forms_below(X, 1, m, AXES, eps, s * sqrt(s)) & (s * sqrt(s) >= 0), form, positive
+    )
+    paired = ball_pairing(X, 2, r, f, m, AXES, eps, s * sqrt(s))
+    p.conclude(
+        positive,
+        paired,
+        forms,
+        p.have(pairing(m, AXES, eps, f) == moduli(f), lift),
+        domain["domain"],
+        domain["points"],
+    )
+
+
 @lemma("roots-outgrow-logarithms", "The fourth root of n passes any multiple of ln(2n) + 1")
 def outgrows_the_logarithm(K: Positive) -> Claim:
-    return Claim(holds=exists(INT, lambda n: (n >= 1) & (K * (log(2 * n) + 1) < sqrt(sqrt(n)))))
+    return Claim(holds=exists(INT, lambda n: (n >= 2) & (K * (log(2 * n) + 1) < sqrt(sqrt(n)))))
 
 
 @outgrows_the_logarithm.derivation
@@ -253,4 +401,8 @@ def _(p: Derivation, K: Term) -> None:
         beyond = p.have(
             K * (log(2 * y) + 1) < sqrt(sqrt(y)), passes(log(2 * y) + 1, sqrt(sqrt(y))), slow, large
         )
-    p.conclude(witness(n), beyond(n), p.have((n >= 1) & (n >= (8 * K + 1) ** 8)))
+    p.conclude(
+        witness(n),
+        beyond(n),
+        p.have((n >= 2) & (n >= (8 * K + 1) ** 8), p.have((8 * K + 1) ** 8 > 1)),
+    )

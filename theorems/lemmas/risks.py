@@ -1,296 +1,270 @@
-"""The generalisation bound for a bounded class of continuous predictors and a Lipschitz loss."""
+"""Risks of functions in a BKL space: they exist, lie in [0, M_ℓ], and give the excess risk."""
 
-from collections.abc import Callable
+from typing import Any
 
-from theorems.facts.euclid import FUNCTION
-from theorems.facts.learning import (
-    EVALUATION,
-    Risk,
-    approximates,
-    caratheodory,
-    confidence,
-    continuous_is_separable,
-    contraction,
-    generalises,
-    likely,
-    lipschitz,
-    rademacher_generalisation,
-    separable,
-    sign_average,
-)
-from theorems.facts.pairs import first
-from theorems.facts.probability import FewDraws, Law, draws_are_in_the_space, iid
-from theorems.facts.signed import barycentre
-from theorems.facts.topology import continuous_on
-from theorems.kinds.chaos import FunctionClass, SymmetricClass, rademacher_complexity
-from theorems.kinds.domain import Domain, Point
-from theorems.kinds.hulls import InHull, agree_on, measures_within, variation_hull
-from theorems.kinds.risks import (
-    EXAMPLES,
-    JointLaw,
+from theorems.facts.euclid import FUNCTION, POINT
+from theorems.facts.learning import caratheodory, lipschitz, measurable_sections
+from theorems.facts.pairs import first, second
+from theorems.kinds.atoms import Depth
+from theorems.kinds.complexities import InBall, Inputs, ball
+from theorems.kinds.domain import AnyFunction
+from theorems.kinds.ladders import bkl_ball, bkl_space, complexity, layer, realisations
+from theorems.kinds.regression import (
+    EXAMPLE,
+    AnyLaw,
+    AnyLoss,
+    Data,
+    ExampleLaw,
     Loss,
-    at_example,
-    has_inputs_in,
-    inputs,
-    losses_of,
-    unit_valued,
+    by_example,
+    empirical_risk,
+    excess_risk,
+    incurred,
+    is_bounded_loss,
+    is_centred,
+    risk,
+    risk_minimisers,
 )
-from theorems.lemmas.hull_measures import bounded_integral, carried
+from theorems.lemmas.deviation import ball_is_measurable
 from verify import (
-    INT,
+    REAL,
     Claim,
+    Count,
     Derivation,
+    Known,
     NonNegative,
+    Operand,
     Positive,
     Real,
-    Set,
+    Sum,
     Term,
     all_of,
-    arrow,
     between,
-    exists,
+    dominated,
     forall,
     function,
     implies,
+    inf_is_below,
+    inf_is_greatest,
     integrable,
-    integral,
     lemma,
+    lift,
     measurable,
+    nonempty,
     space,
     span,
     witness,
 )
 
-
-@lemma("likely-consequence", "What follows from a likely property is as likely")
-def likely_consequence(mu: Law, A: Set, B: Set, level: Real) -> Claim:
-    return Claim(
-        given={
-            "likely": likely(mu, A, level),
-            "follows": forall(space(mu), lambda x: implies(A(x), B(x))),
-        },
-        holds=likely(mu, B, level),
-    )
+ZERO = function(POINT, lambda _: 0)
 
 
-@likely_consequence.derivation
-def _(p: Derivation, mu: Term, A: Term, level: Term) -> None:
-    event, known = p.obtain("E", p.have(likely.expansion(likely(mu, A, level)), likely))
-    p.conclude(likely, known, witness(event))
+@lemma("own-ball", "A function of the space lies in the ball whose radius is its complexity")
+def own_ball(X: Inputs, L: Depth, r: NonNegative, f: InBall) -> Claim:
+    C = complexity(X, L, f)
+    return Claim(holds=all_of(bkl_space(X, L)(f), between(0, C, r), ball(X, L, C)(f)))
 
 
-@lemma("hull-values", "A function of the hull has R times the bounds of the class")
-def hull_values(
-    X: Domain,
-    D: SymmetricClass,
-    R: Positive,
-    F: InHull,
-    x: Point,
-    y: Point,
+@own_ball.derivation
+def _(p: Derivation, X: Term, L: Term, f: Term) -> None:
+    p.conclude(in_own_ball(p, X, L, f, bkl_ball), bkl_ball)
+
+
+def in_own_ball(p: Derivation, X: Term, L: Operand, f: Term, *by: Any) -> Known:
+    """For f in the space: its complexity is non-negative, and the radius of a ball that holds f."""
+    C, member = complexity(X, L, f), p.have(bkl_space(X, L)(f), *by)
+    least = inf_is_greatest(realisations(X, L, f), lambda mu: layer(X, mu, L).norm(f), 0)
+    positive = p.have(C >= 0, least, member, bkl_space, nonempty, complexity)
+    return p.have(all_of(member.formula, C >= 0, ball(X, L, C)(f)), member, positive, bkl_ball)
+
+
+@lemma("loss-at-an-example", "At each example the loss is Lipschitz and lies in [0, M_ℓ]")
+def loss_bounds(
+    X: Inputs,
     M: NonNegative,
-    c: NonNegative,
+    P: ExampleLaw,
+    M_l: NonNegative,
+    L_l: Positive,
+    loss: Loss,
+    u: Real,
+    v: Real,
 ) -> Claim:
-    return Claim(
-        given={
-            "values": forall(D, lambda f: (abs(f(x)) <= M) & (abs(f(y)) <= M)),
-            "increments": forall(D, lambda f: abs(f(x) - f(y)) <= c),
-        },
-        holds={"value": abs(F(x)) <= R * M, "increment": abs(F(x) - F(y)) <= R * c},
-    )
+    def bounded(z: Term) -> Term:
+        k = loss(second(z))
+        return all_of(
+            lipschitz(k, L_l), between(0, k(u), M_l), abs(k(u) - k(v)) <= L_l * abs(u - v)
+        )
+
+    return Claim(holds=forall(space(P), bounded))
 
 
-@hull_values.derivation
+@loss_bounds.derivation
 def _(
-    p: Derivation, X: Term, D: Term, R: Term, F: Term, x: Term, y: Term, M: Term, c: Term
+    p: Derivation, X: Term, M: Term, P: Term, M_l: Term, L_l: Term, loss: Term, u: Term, v: Term
 ) -> None:
-    mu, represents = p.obtain(
-        "μ",
-        p.have(
-            exists(measures_within(X, D, R), lambda mu: agree_on(X, F, barycentre(mu))),
-            variation_hull,
-        ),
-    )
-    at_x, at_y = (function(FUNCTION, lambda u, z=z: u(z)) for z in (x, y))
-    ends = [
-        p.have(
-            integrable(mu, g) & (F(z) == integral(mu, g)) & (abs(F(z)) <= R * M),
-            bounded_integral(X, D, R, mu, g, M),
-            carried(X, D, R, mu)["measurable"],
-            represents,
-            witness(z),
-        )
-        for g, z in ((at_x, x), (at_y, y))
-    ]
-    p.conclude(ends, bounded_integral(X, D, R, mu, at_x - at_y, c), represents)
-
-
-hull_values.instance(M=1000, c=2000)
-
-
-@lemma("examples", "An example has its input in X, and a loss that is bounded and Lipschitz")
-def of_an_example(X: Domain, P: JointLaw, c: NonNegative, loss: Loss, u: Real, v: Real) -> Claim:
-    def regular(z: Term) -> Term:
-        k = at_example(loss)(z)
-        return all_of(X(first(z)), between(0, k(u), 1), abs(k(u) - k(v)) <= c * abs(u - v))
-
-    return Claim(holds=forall(space(P), regular))
-
-
-@of_an_example.derivation
-def _(p: Derivation, u: Term, v: Term) -> None:
-    p.conclude(has_inputs_in, unit_valued, lipschitz, witness(u), witness(u, v))
-
-
-@lemma("separable-losses", "The losses of a separable class are separable")
-def separable_losses(X: Domain, P: JointLaw, c: NonNegative, loss: Loss, F: FunctionClass) -> Claim:
-    return Claim(
-        given={"separable": separable(X, F, EVALUATION)},
-        holds=separable(space(P), F, losses_of(loss)),
-    )
-
-
-@separable_losses.derivation
-def _(p: Derivation, X: Term, P: Term, c: Term, loss: Term, F: Term) -> None:
-    g = losses_of(loss)
-    h, dense = p.obtain(
-        "h",
-        p.have(
-            exists(arrow(INT, FUNCTION), lambda h: approximates(X, F, EVALUATION, h)), separable
-        ),
-    )
     with p.scope():
-        f, eta = p.fix("f", F), p.fix("eta", Positive)
-        share = eta / (c + 1)
-        with p.scope():
-            s = p.fix("s", NonNegative)
-            scaled = p.have((share > 0) & implies(s <= share, c * s <= eta))
-        k, near = p.obtain(
-            "k",
-            p.have(
-                exists(INT, lambda k: forall(X, lambda x: abs(f(x) - h[k](x)) <= share)),
-                dense,
-                scaled(0),
-                witness(f),
-                witness(share),
-            ),
+        z = p.fix("z", space(P))
+        k = loss(second(z))
+        known = p.have(
+            lipschitz(k, L_l) & between(0, k(u), M_l),
+            is_bounded_loss,
+            witness(z),
+            witness(second(z)),
+            witness(u),
         )
+        slope = p.have(abs(k(u) - k(v)) <= L_l * abs(u - v), known, lipschitz, witness(u, v))
+    p.conclude(known, slope)
+
+
+def centred(loss: Term, sign: int) -> Term:
+    """±(ℓ(y, u) - ℓ(y, 0))."""
+    return function(
+        EXAMPLE,
+        lambda z: function(REAL, lambda u: sign * (loss(second(z), u) - loss(second(z), 0))),
+    )
+
+
+@lemma("centred-loss", "A loss less its value at 0 is centred, and so is its negative")
+def centred_loss(
+    X: Inputs, M: NonNegative, P: ExampleLaw, M_l: NonNegative, L_l: Positive, loss: Loss
+) -> Claim:
+    return Claim(holds={str(sign): is_centred(centred(loss, sign), P, L_l) for sign in (1, -1)})
+
+
+@centred_loss.derivation
+def _(p: Derivation, X: Term, M: Term, P: Term, M_l: Term, L_l: Term, loss: Term) -> None:
+    steps = []
+    for k in (centred(loss, 1), centred(loss, -1)):
+        with p.scope():
+            u = p.fix("u", Real)
+            borel = p.have(
+                measurable(P, lambda z, k=k, u=u: k(z, u)),
+                measurable_sections,
+                witness(u),
+                witness(0),
+            )
         with p.scope():
             z = p.fix("z", space(P))
-            u, v = f(first(z)), h[k](first(z))
-            close = p.have(
-                abs(g(f, z) - g(h[k], z)) <= eta,
-                of_an_example(X, P, c, loss, u, v),
-                near,
-                scaled(abs(u - v)),
-                witness(z),
-                witness(first(z)),
+            with p.scope():
+                u, v = p.fix("u", Real), p.fix("v", Real)
+                slope = p.have(
+                    abs(k(z, u) - k(z, v)) <= L_l * abs(u - v),
+                    loss_bounds(X, M, P, M_l, L_l, loss, u, v),
+                    witness(z),
+                )
+            steep = p.have(lipschitz(k(z), L_l), lipschitz, slope)
+        steps.append(
+            p.have(
+                is_centred(k, P, L_l),
+                p.have(measurable_sections(P, k), measurable_sections, borel),
+                steep,
             )
-        uniformly = p.have(forall(space(P), lambda z: abs(g(f, z) - g(h[k], z)) <= eta), close)
-        found = p.have(
-            exists(INT, lambda k: forall(space(P), lambda z: abs(g(f, z) - g(h[k], z)) <= eta)),
-            uniformly,
-            witness(k),
         )
-    p.conclude(separable, p.have(approximates(space(P), F, g, h), found, dense), witness(h))
+    p.conclude(steps)
 
 
-@lemma("sampled-inputs", "The inputs of a sample of examples lie in X")
-def sampled_inputs(X: Domain, P: JointLaw, n: FewDraws) -> Claim:
-    return Claim(
-        holds=forall(space(iid(P, n)), lambda z: forall(span(1, n), lambda i: X(first(z[i]))))
-    )
-
-
-@sampled_inputs.derivation
-def _(p: Derivation, P: Term, n: Term) -> None:
-    p.conclude(draws_are_in_the_space(P, n), has_inputs_in)
-
-
-def within_the_gap(P: Term, loss: Term, F: Term, n: Term, gap: Callable[[Term], Term]) -> Term:
-    """The samples on which no risk in F exceeds its empirical risk by more than gap(inputs)."""
-    return function(EXAMPLES, lambda z: generalises(P, n, F, losses_of(loss), z, gap(inputs(z))))
-
-
-@lemma("risk-bound", "The risks of a bounded class of continuous functions are near the empirical")
-def risk_bound(
-    X: Domain,
-    P: JointLaw,
-    c: NonNegative,
+@lemma("risk-exists", "The risk of a function in a ball exists, and lies in [0, M_ℓ]")
+def risk_exists(
+    X: Inputs,
+    L: Depth,
+    M: NonNegative,
+    P: ExampleLaw,
+    M_l: NonNegative,
+    L_l: Positive,
     loss: Loss,
-    F: FunctionClass,
-    M: Positive,
-    n: FewDraws,
-    delta: Risk,
+    r: NonNegative,
+    f: InBall,
 ) -> Claim:
-    good = within_the_gap(
-        P, loss, F, n, lambda x: 2 * c * rademacher_complexity(F, n, x) + confidence(n, delta)
-    )
-    return Claim(
-        given={
-            "continuous": forall(F, lambda f: continuous_on(X, f)),
-            "bounded": forall([F, X], lambda f, x: abs(f(x)) <= M),
-        },
-        holds=likely(iid(P, n), good, 1 - delta),
-    )
+    return Claim(holds=integrable(P, incurred(loss, f)) & between(0, risk(P, loss, f), M_l))
 
 
-@risk_bound.derivation
+@risk_exists.derivation
 def _(
-    p: Derivation, X: Term, P: Term, c: Term, loss: Term, F: Term, M: Term, n: Term, delta: Term
+    p: Derivation,
+    X: Term,
+    L: Term,
+    M: Term,
+    P: Term,
+    M_l: Term,
+    L_l: Term,
+    loss: Term,
+    r: Term,
+    f: Term,
 ) -> None:
-    g, law, rest = losses_of(loss), iid(P, n), confidence(n, delta)
+    h = incurred(loss, f)
     with p.scope():
-        f = p.fix("f", F)
-        prediction = function(P.sort.args[0], lambda z: f(first(z)))
-        predicted = p.have(measurable(P, prediction), has_inputs_in, witness(f))
-        each = p.have(
-            measurable(P, g(f)), caratheodory(P, c, at_example(loss), prediction), predicted
-        )
         z = p.fix("z", space(P))
-        unit = p.have(
-            between(0, g(f, z), 1), of_an_example(X, P, c, loss, prediction(z), 0), witness(z)
+        each = p.have(
+            lipschitz(by_example(loss)(z), L_l) & between(0, h(z), M_l),
+            loss_bounds(X, M, P, M_l, L_l, loss, f(first(z)), 0),
+            witness(z),
         )
-    textbook = function(
-        EXAMPLES,
-        lambda z: generalises(
-            P, n, F, g, z, 2 * sign_average(n, F, lambda f, i: g(f, z[i])) + rest
-        ),
+    borel = p.have(
+        measurable(P, h),
+        caratheodory(P, L_l, by_example(loss), lambda z: f(first(z))),
+        ball_is_measurable(X, L, r, f, M, P),
+        each,
     )
-    bound = p.have(
-        likely(law, textbook, 1 - delta),
-        rademacher_generalisation(P, n, F, g, delta),
-        p.have(forall(F, lambda f: measurable(P, g(f))), each),
-        p.have(forall([F, space(P)], lambda f, z: between(0, g(f, z), 1)), unit),
-        p.have(
-            separable(space(P), F, g),
-            separable_losses(X, P, c, loss, F),
-            continuous_is_separable(X, F),
-        ),
-    )
-    good = within_the_gap(P, loss, F, n, lambda x: 2 * c * rademacher_complexity(F, n, x) + rest)
+    summable = p.have(integrable(P, h), dominated(P, h, lambda _: M_l), borel, each)
+    p.conclude(summable, p.have(between(0, risk(P, loss, f), M_l), lift, each, summable))
+
+
+@lemma("empirical-risk-range", "An empirical risk lies in [0, M_ℓ]")
+def empirical_range(
+    X: Inputs,
+    M: NonNegative,
+    P: ExampleLaw,
+    M_l: NonNegative,
+    L_l: Positive,
+    loss: Loss,
+    n: Count,
+    z: Data,
+    f: AnyFunction,
+) -> Claim:
+    return Claim(holds=between(0, empirical_risk(n, z, loss, f), M_l))
+
+
+@empirical_range.derivation
+def _(
+    p: Derivation,
+    X: Term,
+    M: Term,
+    P: Term,
+    M_l: Term,
+    L_l: Term,
+    loss: Term,
+    n: Term,
+    z: Term,
+    f: Term,
+) -> None:
+    h = incurred(loss, f)
     with p.scope():
-        z = p.fix("z", space(law))
-        values = function(FUNCTION, lambda f: function(INT, lambda i: f(first(z[i]))))
-        phi = function(INT, lambda i: at_example(loss)(z[i]))
-        contracted = p.have(
-            sign_average(n, F, lambda f, i: g(f, z[i]))
-            <= c * rademacher_complexity(F, n, inputs(z)),
-            contraction(F, n, values, M, c, phi),
-            rademacher_complexity,
-            p.have(
-                forall([F, span(1, n)], lambda f, i: abs(values(f, i)) <= M),
-                sampled_inputs(X, P, n),
-                witness(z),
-            ),
-            p.have(
-                forall(span(1, n), lambda i: lipschitz(phi(i), c)),
-                draws_are_in_the_space(P, n),
-                witness(z),
-            ),
+        i = p.fix("i", span(1, n))
+        each = p.have(
+            between(0, h(z[i]), M_l),
+            loss_bounds(X, M, P, M_l, L_l, loss, f(first(z[i])), 0),
+            witness(z[i]),
+            witness(i),
         )
-        follows = p.have(implies(textbook(z), good(z)), contracted)
-    always = p.have(forall(space(law), lambda z: implies(textbook(z), good(z))), follows)
-    p.conclude(likely_consequence(law, textbook, good, 1 - delta), bound, always)
+    p.conclude(p.have(between(0, Sum(lambda i: h(z[i]), 1, n), n * M_l), lift, each))
 
 
-risk_bound.instance(M=1000)
+@lemma("excess-over-the-best", "If g has the least risk, the excess risk of f is R(f) - R(g)")
+def excess_over(
+    X: Inputs, L: Depth, P: AnyLaw, loss: AnyLoss, g: AnyFunction, f: AnyFunction
+) -> Claim:
+    same = excess_risk(X, L, P, loss, f) == risk(P, loss, f) - risk(P, loss, g)
+    return Claim(holds=implies(risk_minimisers(X, L, P, loss)(g), same))
+
+
+@excess_over.derivation
+def _(p: Derivation, X: Term, L: Term, P: Term, loss: Term, g: Term) -> None:
+    H, R = bkl_space(X, L), function(FUNCTION, lambda h: risk(P, loss, h))
+    p.conclude(
+        excess_risk,
+        risk_minimisers,
+        inf_is_greatest(H, R, R(g)),
+        inf_is_below(H, R, g),
+        nonempty,
+        witness(g),
+    )

@@ -1,0 +1,257 @@
+"""Remark 9: a bound that is uniform in depth, and the comparisons with other architectures."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from theorems.bkl.theorem_8_gaussian_complexity import NARROWED, NOT_ONLY_ZERO, printed_bound
+from theorems.bkl.theorem_8_lower_bound import beyond_the_rate
+from theorems.bkl.theorem_8_repaired import GAMMA, power_of_a_ratio, repaired_bound
+from theorems.facts.euclid import length
+from theorems.facts.samples import uniform
+from theorems.kinds.atoms import Depth
+from theorems.kinds.complexities import (
+    Inputs,
+    ball,
+    gaussian_complexity,
+    mean_largest_square,
+    not_only_zero,
+    squared_radius,
+)
+from theorems.kinds.variation import InputLaw
+from theorems.lemmas.orthonormal import AXES, axes, orthonormal_domain, orthonormal_law
+from theorems.lemmas.radii import (
+    below_the_squared_radius,
+    one_point_domain,
+    only,
+    single_point,
+    squared_radius_bounds,
+)
+from theorems.lemmas.restating import restate
+from verify import (
+    INT,
+    Claim,
+    Constant,
+    Count,
+    Derivation,
+    FiniteMeasure,
+    FiniteSet,
+    Known,
+    Max,
+    NonNegative,
+    Positive,
+    Real,
+    Severity,
+    Term,
+    between,
+    bounded_above,
+    function,
+    implies,
+    integers_from,
+    lemma,
+    log,
+    number,
+    result,
+    sqrt,
+    witness,
+)
+
+QUARTER = Fraction(1, 4)
+POINT_NEAR_ZERO = (Fraction(1, 16),)
+SMALL_DOMAIN = {
+    "X": FiniteSet((POINT_NEAR_ZERO,)),
+    "nu": FiniteMeasure((POINT_NEAR_ZERO,), (Fraction(1),)),
+    "n": 1,
+    "L": 3,
+}
+
+
+def uniform_bound(C: Term, n: Term, X: Term, nu: Term, L: Term, r: Term) -> Term:
+    """(30)."""
+    bound = C * r * log(2 * n) * squared_radius(X) ** QUARTER / sqrt(n)
+    return gaussian_complexity(ball(X, L, r), nu, n) <= bound
+
+
+@lemma("printed-step-30", "Display (30) of the first paper, for some constant")
+def step_30(C: Constant, n: Count, X: Inputs, nu: InputLaw, L: Depth, r: Positive) -> Claim:
+    return Claim(holds=uniform_bound(C, n, X, nu, L, r))
+
+
+@result(
+    "bkl.remark-9.1",
+    "The bound of Theorem 8 holds uniformly in depth, with the factor B^(1/4)",
+    reading=NOT_ONLY_ZERO,
+)
+def uniform_in_depth(
+    C: Constant, n: Count, X: Inputs, nu: InputLaw, L: Depth, r: Positive
+) -> Claim:
+    a, B = mean_largest_square(nu, n) ** 2**-L, squared_radius(X)
+    return Claim(
+        holds={
+            "(29)": bounded_above(X, lambda x: length(x) ** 2),
+            "moment": a <= B**2**-L,
+            "non-increasing": B**2 ** -(L + 1) <= B**2**-L,
+            "uniform": a <= B**QUARTER,
+            "(30)": uniform_bound(C, n, X, nu, L, r),
+        }
+    )
+
+
+@uniform_in_depth.derivation
+def _(p: Derivation, n: Term, X: Term, nu: Term, L: Term, r: Term) -> None:
+    a, B = mean_largest_square(nu, n) ** 2**-L, squared_radius(X)
+    p.have(bounded_above(X, lambda x: length(x) ** 2), squared_radius_bounds(X), ref="(29)")
+    p.have(a <= B**2**-L, below_the_squared_radius(X, nu, n), ref="a_L and B")
+    p.admit(
+        B**2 ** -(L + 1) <= B**2**-L,
+        "roots increase below 1",
+        ref="non-increasing",
+        at=SMALL_DOMAIN,
+    )
+    p.admit(a <= B**QUARTER, "roots increase below 1", ref="a_L and B^(1/4)", at=SMALL_DOMAIN)
+    restate(p, "(30)", step_30, printed_bound)
+
+
+@uniform_in_depth.refutation
+@step_30.refutation
+def _(p: Derivation, claim: Known) -> None:
+    """No constant makes (30) true, even at B = 1 and L = 2"""
+    C, bound = p.obtain("C", claim)
+    positive = p.have(C > 0, bound)
+    n, exceeded = p.obtain("n", beyond_the_rate(C), positive)
+    X, nu, size = axes(n), uniform(n, AXES), p.have(n >= 2, exceeded)
+    domain = orthonormal_domain(n)
+    printed = p.have(
+        uniform_bound(C, n, X, nu, number(2), number(1)),
+        bound,
+        witness(n, X, nu, 2, 1),
+        domain["domain"],
+        orthonormal_law(n, n)["law"],
+        size,
+    )
+    with p.scope():
+        c, q, l, b = p.fix("c", Positive), p.fix("q", Positive), p.fix("l", Real), p.fix("b", Real)
+        smaller = p.have(implies(b == 1, c * 1 * l * b / q <= c * (l + 1) / q))
+    root = squared_radius(X) ** QUARTER
+    factors = p.have((root == 1) & (sqrt(n) > 0), domain["radius"], size)
+    p.conclude(printed, exceeded, smaller(C, sqrt(n), log(2 * n), root), factors, positive)
+
+
+@uniform_in_depth.refutation
+def _(p: Derivation, claim: Known) -> None:
+    """For B = 1/4, the root B^(2^-L) increases with L"""
+    _, bound = p.obtain("C", claim)
+    t = number(Fraction(1, 2))
+    X, nu, domain = single_point(t), uniform(1, only(t)), one_point_domain(t)
+    B, L = squared_radius(X), number(2)
+    printed = p.have(B**2 ** -(L + 1) <= B**2**-L, bound, witness(1, X, nu, 2, 1), domain)
+    p.conclude(printed, domain["radius"])
+
+
+step_30.finding(Severity.GAP, "No constant makes this display true. See bkl.remark-9.1.")
+uniform_in_depth.finding(
+    Severity.FAILS,
+    "(30) fails with Theorem 8, already at B = 1 and L = 2. The true rate n^(-2^-L) depends on "
+    "the depth, and only the factor for the radius is uniform.",
+    repair="bkl.remark-9.1.repaired",
+    credit=NARROWED,
+)
+uniform_in_depth.finding(Severity.GAP, "It is Theorem 8 with a larger factor.", step="(30)")
+for step in ("non-increasing", "a_L and B^(1/4)"):
+    uniform_in_depth.finding(
+        Severity.AMENDED,
+        "For B < 1 the root B^(2^-L) increases to 1. The uniform factor is max(1, B^(1/4)).",
+        step=step,
+        repair="bkl.remark-9.1.repaired",
+    )
+
+
+@result(
+    "bkl.remark-9.1.repaired",
+    "At every depth, the factor for the radius is at most max(1, B^(1/4))",
+    reading=NOT_ONLY_ZERO,
+)
+def repaired(n: Count, X: Inputs, nu: InputLaw, L: Depth, r: Positive) -> Claim:
+    mean, B = mean_largest_square(nu, n), squared_radius(X)
+    factor = Max(1, B**QUARTER)
+    return Claim(
+        holds={
+            "(29)": bounded_above(X, lambda x: length(x) ** 2) & between(0, mean, B),
+            "uniform": between(mean**2**-L, B**2**-L, factor),
+            "(30)": gaussian_complexity(ball(X, L, r), nu, n) <= GAMMA * r * (factor / n**2**-L),
+        }
+    )
+
+
+@repaired.derivation
+def _(p: Derivation, n: Term, X: Term, nu: Term, L: Term, r: Term) -> None:
+    mean, B, e, parts = (
+        mean_largest_square(nu, n),
+        squared_radius(X),
+        2**-L,
+        repaired(n, X, nu, L, r),
+    )
+    factor = Max(1, B**QUARTER)
+    finite = p.have(
+        parts["(29)"].claim, squared_radius_bounds(X), below_the_squared_radius(X, nu, n)
+    )
+    small = p.have((e > 0) & (e <= QUARTER), p.have(2 ** -(L - 1) == 2 * e))
+    roots = p.have(parts["uniform"].claim, finite, small)
+    z, point = p.obtain("z", p.have(not_only_zero(X)))
+    rate = repaired_bound(n, X, nu, L, r, function(INT, lambda _: z))["expected"]
+    split = p.have(
+        ((mean / n) ** e == mean**e / n**e) & (n**e > 0),
+        power_of_a_ratio(mean, n, e)["ratio"],
+        finite,
+    )
+    with p.scope():
+        g, w, u, v, y = (
+            p.fix("g", NonNegative),
+            p.fix("w", Positive),
+            *(p.fix(name, Real) for name in "uvy"),
+        )
+        larger = p.have(implies((y == u / w) & (u <= v), g * y <= g * (v / w)))
+    compared = p.have(
+        GAMMA * r * (mean / n) ** e <= GAMMA * r * (factor / n**e),
+        larger(GAMMA * r, n**e, mean**e, factor, (mean / n) ** e),
+        split,
+        p.have(mean**e <= factor, roots),
+        p.have(GAMMA * r >= 0),
+    )
+    p.conclude(
+        finite, roots, p.have(parts["(30)"].claim, p.have(rate.claim, rate, point), compared)
+    )
+
+
+repaired.instance(**SMALL_DOMAIN)
+
+
+@result(
+    "bkl.theorem-8.comparisons",
+    "The true rate beats n^(-1/6) only at depth 2, and is behind √(L/n) once n > L²",
+    reading="These are the rates that Remarks 2.5, 9.2, 9.3 and 11.2 quote for BKERNNs and for "
+    "neural Hilbert ladders. Only the orders in n are compared.",
+)
+def comparisons(L: Depth, n: Annotated[Term, integers_from(2, 40)]) -> Claim:
+    rate, shallow = n ** -(2**-L), n ** Fraction(-1, 6)
+    return Claim(
+        holds={
+            "better at depth 2": implies(L == 2, rate < shallow),
+            "worse from depth 3": implies(L >= 3, rate > shallow),
+            "behind Hilbert ladders": implies(n > L**2, rate > sqrt(L) / sqrt(n)),
+        }
+    )
+
+
+@comparisons.derivation
+def _(p: Derivation, L: Term, n: Term) -> None:
+    e = 2**-L
+    halved = p.have((2 ** -(L - 1) == 2 * e) & (2 ** -(L - 2) == 4 * e))
+    exponent = p.have(implies(L == 2, e == QUARTER) & implies(L >= 3, e <= Fraction(1, 8)), halved)
+    root = sqrt(sqrt(n))
+    slow = p.have(
+        n**-e >= 1 / root, p.have(n**-QUARTER == 1 / root), p.have(n**-e >= n**-QUARTER, exponent)
+    )
+    wide = p.have(
+        implies(n > L**2, sqrt(L) / sqrt(n) < 1 / root), p.have(implies(n > L**2, sqrt(L) < root))
+    )
+    p.conclude(exponent, p.have(comparisons(L, n)["behind Hilbert ladders"].claim, slow, wide))

@@ -1,0 +1,213 @@
+"""Suprema over a ball of the gap between the empirical risk and the risk."""
+
+from typing import Annotated, Any
+
+from theorems.bkl.lemma_29_oscillation import oscillation
+from theorems.facts.euclid import FUNCTION
+from theorems.kinds.atoms import Depth
+from theorems.kinds.complexities import Inputs, ball, correlation, largest_pairing
+from theorems.kinds.domain import Sample
+from theorems.kinds.regression import Data, ExampleLaw, Loss, Problem, absolute_gap, risk_gap
+from theorems.lemmas.balls import scaled_ball, zero_in_ball
+from theorems.lemmas.forms import pairing
+from theorems.lemmas.risks import empirical_range, risk_exists
+from theorems.lemmas.widths import ball_width
+from verify import (
+    ANY,
+    REAL,
+    Claim,
+    Count,
+    Derivation,
+    NonNegative,
+    Positive,
+    Real,
+    Set,
+    Term,
+    Vector,
+    all_of,
+    arrow,
+    bounded_above,
+    bounded_below,
+    forall,
+    function,
+    implies,
+    inf,
+    inf_is_below,
+    lemma,
+    lift,
+    nonempty,
+    sup,
+    sup_is_above,
+    witness,
+)
+
+
+def over_pairs(F: Term, h: Any) -> Term:
+    return sup(F, lambda f: sup(F, lambda g: h(f, g)))
+
+
+@lemma("supremum-over-pairs", "A supremum over pairs lies between each value and any bound")
+def pair_supremum(F: Set, h: Annotated[Term, arrow(ANY, ANY, REAL)], c: Real) -> Claim:
+    top = over_pairs(F, h)
+    bounded = nonempty(F) & forall(F, lambda f, g: h(f, g) <= c)
+    return Claim(holds=implies(bounded, (top <= c) & forall(F, lambda f, g: h(f, g) <= top)))
+
+
+@pair_supremum.derivation
+def _(p: Derivation, F: Term, h: Term, c: Term) -> None:
+    rows = function(ANY, lambda f: sup(F, h(f)))
+    with p.scope():
+        p.assume(nonempty(F) & forall(F, lambda f, g: h(f, g) <= c))
+        with p.scope():
+            f = p.fix("f", F)
+            row = p.have((rows(f) <= c) & bounded_above(F, h(f)), lift)
+        whole = p.have((sup(F, rows) <= c) & bounded_above(F, rows), lift, row)
+        with p.scope():
+            f, g = p.fix("f", F), p.fix("g", F)
+            each = p.have(
+                h(f, g) <= sup(F, rows),
+                sup_is_above(F, rows, f),
+                sup_is_above(F, h(f), g),
+                row(f),
+                whole,
+            )
+        both = p.have(
+            (sup(F, rows) <= c) & forall(F, lambda f, g: h(f, g) <= sup(F, rows)), whole, each
+        )
+    p.conclude(both)
+
+
+def fluctuation(F: Term, problem: Problem, z: Term) -> Term:
+    """The paper's Φ."""
+    up, down = (risk_gap(F, problem.P, problem.loss, problem.n, z, sign) for sign in (1, -1))
+    return up + down
+
+
+@lemma("risk-gaps", "The suprema of R_n - R and of R - R_n over a ball are finite")
+def gap_bounds(
+    X: Inputs,
+    L: Depth,
+    M: NonNegative,
+    P: ExampleLaw,
+    M_l: NonNegative,
+    L_l: Positive,
+    loss: Loss,
+    r: NonNegative,
+    n: Count,
+    z: Data,
+) -> Claim:
+    F, problem = ball(X, L, r), Problem(X, L, P, loss, n)
+    A = function(FUNCTION, lambda f: problem.R(f) - problem.R_n(z, f))
+    up, down = (risk_gap(F, P, loss, n, z, sign) for sign in (1, -1))
+    return Claim(
+        holds={
+            "bounded": nonempty(F) & forall(F, lambda f: abs(A(f)) <= M_l),
+            "signed": forall(F, lambda f: (-A(f) <= up) & (A(f) <= down)),
+            "absolute": forall(F, lambda f: abs(A(f)) <= absolute_gap(F, P, loss, n, z)),
+            "pairs": fluctuation(F, problem, z) == over_pairs(F, lambda f, g: A(f) - A(g)),
+        }
+    )
+
+
+@gap_bounds.derivation
+def _(
+    p: Derivation,
+    X: Term,
+    L: Term,
+    M: Term,
+    P: Term,
+    M_l: Term,
+    L_l: Term,
+    loss: Term,
+    r: Term,
+    n: Term,
+    z: Term,
+) -> None:
+    F, problem, setting = ball(X, L, r), Problem(X, L, P, loss, n), (M, P, M_l, L_l, loss)
+    A = function(FUNCTION, lambda f: problem.R(f) - problem.R_n(z, f))
+    up, down = (
+        function(FUNCTION, lambda f, s=s: s * (problem.R_n(z, f) - problem.R(f))) for s in (1, -1)
+    )
+    inhabited, parts = (
+        p.have(nonempty(F), zero_in_ball(X, L, r)),
+        gap_bounds(X, L, *setting, r, n, z),
+    )
+    with p.scope():
+        f = p.fix("f", F)
+        small = p.have(
+            abs(A(f)) <= M_l,
+            risk_exists(X, L, *setting, r, f),
+            empirical_range(X, *setting, n, z, f),
+        )
+    finite = [
+        p.have((sup(F, h) <= M_l) & bounded_above(F, h), lift, small, inhabited)
+        for h in (up, down, abs(A), A)
+    ]
+    finite.append(p.have((inf(F, A) >= -M_l) & bounded_below(F, A), lift, small, inhabited))
+    named = p.have(
+        all_of(
+            risk_gap(F, P, loss, n, z, 1) == sup(F, up),
+            risk_gap(F, P, loss, n, z, -1) == sup(F, down),
+            absolute_gap(F, P, loss, n, z) == sup(F, abs(A)),
+        ),
+        risk_gap,
+        absolute_gap,
+    )
+    with p.scope():
+        f = p.fix("f", F)
+        above = p.have(
+            all_of(
+                up(f) <= sup(F, up),
+                down(f) <= sup(F, down),
+                abs(A(f)) <= sup(F, abs(A)),
+                inf(F, A) <= A(f),
+            ),
+            [sup_is_above(F, h, f) for h in (up, down, abs(A))],
+            inf_is_below(F, A, f),
+            finite,
+        )
+    extremes = [
+        p.have(sup(F, down) == sup(F, A), lift, inhabited),
+        p.have(sup(F, up) <= -inf(F, A), lift, above, inhabited),
+        p.have(inf(F, A) >= -sup(F, up), lift, above, inhabited),
+    ]
+    pairs = p.have(parts["pairs"].claim, oscillation(F, A), extremes, named, finite, inhabited)
+    p.conclude(inhabited, small, above, named, pairs)
+
+
+@lemma("symmetric-ball", "A ball is symmetric, so a modulus does not change its best correlation")
+def modulus_is_free(X: Inputs, L: Depth, r: Positive, n: Count, x: Sample, a: Vector) -> Claim:
+    F = ball(X, L, r)
+    best = correlation(F, n, x)(a)
+    mean = sup(F, lambda f: pairing(n, x, a, f) / n)
+    return Claim(holds={"modulus": largest_pairing(F, n, x, a) == best, "mean": mean == best / n})
+
+
+@modulus_is_free.derivation
+def _(p: Derivation, X: Term, L: Term, r: Term, n: Term, x: Term, a: Term) -> None:
+    F, width = ball(X, L, r), ball_width(X, L, r, n, x)
+    best, total = correlation(F, n, x)(a), function(FUNCTION, lambda f: pairing(n, x, a, f))
+    inhabited = p.have(nonempty(F), width["integrable"])
+    with p.scope():
+        f = p.fix("f", F)
+        opposite = p.have(total(-1 * f) == -total(f), lift)
+        each = p.have(
+            abs(total(f)) <= best,
+            width["above"],
+            witness(a, f),
+            witness(a, -1 * f),
+            scaled_ball(X, L, r, f, -1),
+            opposite,
+        )
+        mean = p.have(total(f) / n <= best / n, each)
+    upper = [
+        p.have((sup(F, abs(total)) <= best) & bounded_above(F, abs(total)), lift, each, inhabited),
+        p.have(
+            (sup(F, total / n) <= best / n) & bounded_above(F, total / n), lift, mean, inhabited
+        ),
+    ]
+    lower = [
+        p.have(best <= side, lift, upper, inhabited)
+        for side in (sup(F, abs(total)), n * sup(F, total / n))
+    ]
+    p.conclude(upper, lower, largest_pairing)
