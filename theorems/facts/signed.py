@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from theorems.facts.euclid import FUNCTION, POINT, PointFunction, PointSet, compact
 from theorems.facts.l2 import in_l2, l2_inner, l2_norm
 from theorems.facts.probability import FewDraws, iid
-from theorems.facts.topology import PointMeasure, borel, continuous_on
+from theorems.facts.topology import ItsSpace, PointMeasure, borel, continuous_on
 from verify import (
     REAL,
     Claim,
@@ -49,9 +49,15 @@ MEASURE = measure_on(FUNCTION)
 
 def _on_tables(draw: Draw) -> FiniteMeasure:
     tables = tuple(dict.fromkeys(Table(draw.reals(3)) for _ in range(draw.size(1, 3))))
-    return FiniteMeasure(tables, tuple(draw.positive() for _ in tables))
+    scale = draw.positive() if draw.boolean() else 1
+    return FiniteMeasure(tables, tuple(scale * weight for weight in draw.weights(len(tables))))
 
 
+def _largest_value(_: Draw, mu: FiniteMeasure) -> Any:
+    return max(abs(value) for table in mu.points for value in table.values)
+
+
+Bound = Annotated[Term, Kind("a real number", REAL, build=_largest_value)]
 FunctionSet = Annotated[Term, set_of(FUNCTION)]
 MeasureOnFunctions = Annotated[Term, Kind("a measure on functions", MEASURE, build=_on_tables)]
 
@@ -144,7 +150,7 @@ def continuous_family(nu: Term, X: Term, mu: Term, c: Term) -> dict[str, Term]:
 
 
 @bochner.clause
-def taken_pointwise(nu: PointMeasure, X: PointSet, mu: MeasureOnFunctions, c: Real) -> Claim:
+def taken_pointwise(nu: PointMeasure, X: ItsSpace, mu: MeasureOnFunctions, c: Bound) -> Claim:
     """By Fubini's theorem: u(x) is measurable in u and continuous in x, so jointly measurable."""
     return Claim(
         given=continuous_family(nu, X, mu, c),
@@ -155,7 +161,7 @@ def taken_pointwise(nu: PointMeasure, X: PointSet, mu: MeasureOnFunctions, c: Re
 
 @bochner.clause
 def independent_draws(
-    nu: PointMeasure, X: PointSet, mu: MeasureOnFunctions, c: Real, n: FewDraws, i: Index, j: Index
+    nu: PointMeasure, X: ItsSpace, mu: MeasureOnFunctions, c: Bound, n: FewDraws, i: Index, j: Index
 ) -> Claim:
     """By Fubini's theorem again: the mean of an inner product of independent vectors."""
     law, mean = iid(mu, n), barycentre(mu)

@@ -17,6 +17,7 @@ from verify import (
     FiniteMeasure,
     FiniteSet,
     Function,
+    Kind,
     Measure,
     Operand,
     Positive,
@@ -40,11 +41,14 @@ from verify import (
     interval,
     measurable,
     measure_on,
+    set_of,
     space,
     such_that,
 )
 
 PointMeasure = Annotated[Term, measure_on(POINT)]
+# Any set, sampled as the one that meets the premises.
+ItsSpace = Annotated[Term, Kind("a set of points", set_of(POINT), build=lambda _, nu: nu.space)]
 Functions = Annotated[Term, arrow(INT, ANY, REAL)]
 PointFunctions = Annotated[Term, arrow(INT, POINT, REAL)]
 RealFunctions = Annotated[Term, arrow(INT, REAL, REAL)]
@@ -200,7 +204,7 @@ def of_a_composition(mu: Measure, f: Function, g: RealFunction) -> Claim:
 
 @fact("support-of-a-measure", "Continuous functions equal almost everywhere agree on the support")
 def agree_on_the_support(
-    nu: PointMeasure, X: PointSet, f: PointFunction, g: PointFunction
+    nu: PointMeasure, X: ItsSpace, f: PointFunction, g: PointFunction
 ) -> Claim:
     return Claim(
         given={

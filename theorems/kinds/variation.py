@@ -116,6 +116,10 @@ def _charged(nu: Any) -> list[Any]:
     return [x for x, weight in zip(nu.points, nu.weights, strict=True) if weight > 0]
 
 
+def _are_short(Omega: Any) -> bool:
+    return all(ladders.dot(omega, omega) <= 1 for omega in elements(Omega))
+
+
 def _members(X: Any, nu: Any, Omega: Any, L: int) -> Explorable:
     return Explorable(lambda F: as_combination(Omega, L, F) is not None)
 
@@ -126,7 +130,7 @@ def complexity_range(X: Any, nu: Any, Omega: Any, L: int, F: Any) -> Any:
     The lower end is capped by the upper, so an atom that broke Lemma 26 would still be seen.
     """
     most, alpha = as_combination(Omega, L, F).total_variation, ladders.holder_exponent(L)
-    if any(ladders.dot(omega, omega) > 1 for omega in elements(Omega)):
+    if not _are_short(Omega):
         return Range(0, most)
     pairs = combinations(sorted({(), *_charged(nu)}), 2)
     least = reals.maximum(0, *(ladders.holder_quotient(F, x, y, alpha) for x, y in pairs))
@@ -166,7 +170,7 @@ def controlled_by(X: Term, G: Term, c: Operand, L: Term) -> Term:
 
 def _is_representative(X: Any, nu: Any, Omega: Any, L: int, F: Any, G: Any) -> Any:
     """With full support, all the measures that represent F have the barycentre F."""
-    if G == F and len(_charged(nu)) == len(elements(X)):
+    if G == F and _are_short(Omega) and len(_charged(nu)) == len(elements(X)):
         return as_combination(Omega, L, F) is not None
     return NotImplemented
 
@@ -191,7 +195,8 @@ def as_measure(F: ladders.AtomicMeasure) -> FiniteMeasure:
     """The sign of each weight goes into the outer profile of its atom."""
     weights: dict[ladders.Atom, Any] = {}
     for weight, atom in zip(F.weights, F.atoms, strict=True):
-        signed = atom.support.then(atom.profiles[-1] * -1) if weight < 0 else atom  # type: ignore[operator]
+        outer: Any = atom.profiles[-1]
+        signed = atom.support.then(outer * -1) if weight < 0 else atom
         weights[signed] = weights.get(signed, 0) + abs(weight)
     return FiniteMeasure(tuple(weights), tuple(weights.values()))
 
@@ -267,8 +272,7 @@ def _largest_norm(nu: Any, L: int) -> Any:
 
 def _bounds_the_atoms(nu: Any, Omega: Any, L: int, R: Any) -> Any:
     """Certain from R_L upwards, by Lemma 26."""
-    short = all(ladders.dot(omega, omega) <= 1 for omega in elements(Omega))
-    return (short and _largest_norm(nu, L) <= R) or NotImplemented
+    return (_are_short(Omega) and _largest_norm(nu, L) <= R) or NotImplemented
 
 
 @definition("The atoms lie in L², with norm at most R, (184)", evaluate=_bounds_the_atoms)

@@ -178,7 +178,7 @@ def _(p: Derivation, X: Term, a: Term, f: Term, g: Term) -> None:
         x, epsilon = p.fix("x", Point), p.fix("epsilon", Positive)
         share = epsilon / (abs(a) + 1)
         split = p.have((share > 0) & (abs(a) * share + share == epsilon))
-        reasons = [continuous_on, split, witness(x), witness(share)]
+        reasons = (continuous_on, split, witness(x), witness(share))
         r, for_f = p.obtain("r", p.have(near(f, x, share), reasons))
         s, for_g = p.obtain("s", p.have(near(g, x, share), reasons))
         with p.scope():

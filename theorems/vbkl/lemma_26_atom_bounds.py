@@ -169,7 +169,7 @@ def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, f: Term, x: Term, 
     k, beta = brownian, 2 ** -(L - 2)
     with p.scope():
         g, s, t = p.fix("g", UnitProfile), p.fix("s", Real), p.fix("t", Real)
-        metric = [kernel_metric(REALS, k, s, t), brownian_is_a_kernel]
+        metric = (kernel_metric(REALS, k, s, t), brownian_is_a_kernel)
         gap = p.have(norm(k(s) - k(t)) == sqrt(abs(s - t)), metric, ref="(444), metric")
         size = p.have(norm(k(s)) == sqrt(abs(s)), metric, ref="(444), section")
         bounds = unit_profile_bounds(g, s, t)

@@ -66,6 +66,7 @@ def complexity_is_attained(
 
 @complexity_is_attained.derivation
 def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term) -> None:
+    p.probes.clear()  # they serve the statement: no sample can stand for the chosen measures
     setting, U, M = (X, nu, Omega, L), atoms(Omega, L), l2_class(nu, Omega, L)
     S, C = representing(nu, M, F), p.let("C", gauge(nu, M, F))
 
@@ -159,10 +160,10 @@ def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term) -> None:
                 ref="(454d), (455)",
             )
         member = p.have(in_l2(nu, F), least(epsilon=1)["exists"])
-        tested = p.have(
+        weakly = p.have(
             forall(FUNCTION, lambda phi: implies(in_l2(nu, phi), commutes(best, phi))), agree
         )
-        represents = p.have(S(best), meaning(best), limit, member, tested, ref="(456)")
+        represents = p.have(S(best), meaning(best), limit, member, weakly, ref="(456)")
 
         masses, ceiling = (
             function(INT, lambda n: mass(mu[k[n]])),

@@ -142,7 +142,7 @@ def _(p: Derivation, A: Term, g: Term) -> None:
     with p.scope():
         n, s, t = p.fix("n", Count), p.fix("s", Real), p.fix("t", Real)
         member = p.have(BALL(g[n]), sequence_in, witness(n))
-        bounds = [member, unit_profile_bounds(g[n], s, t)]
+        bounds = (member, unit_profile_bounds(g[n], s, t))
         holder = p.have(abs(g[n](s) - g[n](t)) <= abs(s - t) ** half, bounds)
         anchored = p.have(g[n](0) == 0, member, profile_bounds(g[n], 0, 0)["anchor"])
     family = [anchored, equicontinuity(p, everything(REAL), g, number(1), half, holder)]

@@ -120,7 +120,8 @@ def _one_profile(p: Derivation, A: Term, f: Term, h: Term) -> Known:
         p.have(abs(f(t)) == abs(f(t) - f(0)), anchor, ref="(465a)")
         p.have(abs(f(t) - f(0)) <= sqrt(abs(t)), unit_profile_bounds(f, t, 0), ref="(465b)")
         p.have(sqrt(abs(t)) <= sqrt(A), ref="(465c)")
-    mu, part = segment(-A, A), [restricted(h, -A, A), member]
+    mu = segment(-A, A)
+    part = p.have(restricted(h, -A, A).claim, restricted(h, -A, A), member)
     chain = [
         p.have(l2_norm(mu, h) ** 2 == integral(mu, h**2), part, ref="(470a)"),
         p.have(integral(mu, h**2) <= total, part, ref="(470b)"),
@@ -136,7 +137,7 @@ def _anchor(p: Derivation, A: Term, g: Term, G: Term, member: Known) -> Known:
         n = p.fix("n", Count)
         close = p.have(within(grid, g[n], G, 1 / n), witness(n))
         small = p.have((distance[n] <= 1 / n) & bounded_above(grid, abs(G - g[n])), lift, close)
-        zero = [member(n), profile_bounds(g[n], 0, 0)["anchor"]]
+        zero = (member(n), profile_bounds(g[n], 0, 0)["anchor"])
         first = p.have(abs(G(0)) == abs(G(0) - g[n](0)), zero, ref="(467a)")
         second = p.have(
             abs(G(0) - g[n](0)) <= distance[n],
@@ -278,7 +279,7 @@ def _extension(p: Derivation, A: Term, G: Term, h: Term, known: list[Known], ris
     )
     member = p.have(in_l2(line, cut), in_l2, summable, energy)
     derivative = p.have(has_derivative(extended, cut), has_derivative, member, ref="(480)")
-    characterised = [brownian_space(extended, cut)["norm"], derivative]
+    characterised = (brownian_space(extended, cut)["norm"], derivative)
     formula = p.have(norm(extended) ** 2 == integral(line, cut**2), characterised, ref="(484a, b)")
     small = p.have(integral(mu, h**2) <= 1, known, ref="(484d)")
     p.have(PROFILES.ball(1)(extended), characterised, formula, energy, small, ref="(485)")

@@ -94,8 +94,8 @@ def _range(p: Derivation, X: Term, Omega: Term, L: Term, inhabited: Known) -> No
     finite = p.have(bounded_above(U, size), sup_is_least(U, size, top), bounded)
     with p.scope():
         b, x, A = p.fix("b", Atom), p.fix("x", Point), Max(1, sup(U, size))
-        above = [sup_is_above(U, size, b), sup_is_above(X, abs(b), x), bounded(b), finite]
-        p.have(between(-A, b(x), A), above, ref="(491)")
+        extremes = (sup_is_above(U, size, b), sup_is_above(X, abs(b), x), bounded(b), finite)
+        p.have(between(-A, b(x), A), extremes, ref="(491)")
 
 
 def _composition(p: Derivation, X: Term, inhabited: Known) -> None:
@@ -126,8 +126,8 @@ def _composition(p: Derivation, X: Term, inhabited: Known) -> None:
             inside = p.have(grid(s) & grid(t), witness(x))
             first, second = abs(g(s) - G(s)), abs(G(s) - G(t))
             split = p.have(abs(g(s) - G(t)) <= first + second, ref="(494a, b)")
-            above = [sup_is_above(grid, abs(g - G), s), profiles, inside]
-            outer = p.have(first + second <= apart + second, above, ref="(494c)")
+            at_s = (sup_is_above(grid, abs(g - G), s), profiles, inside)
+            outer = p.have(first + second <= apart + second, at_s, ref="(494c)")
             inner = p.have(
                 second <= sup(grid, widest),
                 [sup_is_above(X, abs(a - b), x), sup_is_above(grid, swing(s), t), supports, row(s)],

@@ -37,7 +37,7 @@ def _(p: Derivation, nu: Term, A: Term, m: Term, a: Term, g: Term) -> None:
         x = p.fix("x", space(nu))
         lemma_30 = [below_the_sup(A, m, g, a(x)), interpolation_error(A, m, g)]
         pointwise = p.have(abs(error(x)) <= bound, lemma_30, ref="(505)")
-    known = [pointwise, compositions_are_measurable(nu, A, m, a, g), p.have(bound >= 0)]
+    known = (pointwise, compositions_are_measurable(nu, A, m, a, g), p.have(bound >= 0))
     p.conclude(
         p.have(
             in_l2(nu, error) & (l2_norm(nu, error) <= bound),

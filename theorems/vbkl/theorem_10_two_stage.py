@@ -146,7 +146,7 @@ def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term, M: Term, 
             first, second, error = F - c.first(C), c.first(C) - c.second(C), F - c.second(C)
             sizes = l2_norm(nu, first) + l2_norm(nu, second)
             summed = sampling_bound(setting, F, M) + C * rate(A, m)
-            triangle = [l2_triangle(nu, error, 1, first, 1, second), moves, real]
+            triangle = (l2_triangle(nu, error, 1, first, 1, second), moves, real)
             within = p.have(
                 c.is_within(F, bracket),
                 p.have(in_l2(nu, error) & (l2_norm(nu, error) <= sizes), triangle, ref="(167a)"),

@@ -102,7 +102,7 @@ def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, F: Term) -> None:
         )
         x, y = p.fix("x", Point), p.fix("y", Point)
         gap, reach = length(x - y) ** alpha, length(x) ** alpha
-        bounds = [known["bounds"], chosen]
+        bounds = (known["bounds"], chosen)
         increment = p.have(abs(f[n](x) - f[n](y)) <= gap * size, bounds, holder, ref="(76a)")
         value = p.have(abs(f[n](x)) <= reach * size, bounds, ref="(76b)")
         with p.scope():

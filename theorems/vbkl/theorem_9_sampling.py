@@ -192,6 +192,9 @@ def _variance(
     def product(i: Term, j: Term) -> Term:
         return of_draws(lambda Z: l2_inner(nu, s.centred(Z)[i], s.centred(Z)[j]))
 
+    def centred_mean(i: Term) -> Term:
+        return function(POINT, lambda x: s.E(lambda Z: s.centred(Z)[i](x)))
+
     def with_mean(i: Term) -> Term:
         return of_draws(lambda Z: l2_inner(nu, Z[i], b))
 
@@ -253,9 +256,7 @@ def _variance(
         independent = _has_mean(p, s, raw, bias, fubini, bounded_family(*setting, P), itself)
         same = equal_integrands(s.law, product(i, j), bilinear)
         null = _has_mean(p, s, product(i, j), 0, same, pointwise, independent, linear(i), linear(j))
-        first, other = (
-            function(POINT, lambda x, k=k: s.E(lambda Z: s.centred(Z)[k](x))) for k in (i, j)
-        )  # type: ignore[misc]
+        first, other = centred_mean(i), centred_mean(j)
         vanishes = p.have(integral(nu, first * other) == 0, lift, centred(i=i))
         means = p.have(l2_inner(nu, first, other) == 0, l2_inner, vanishes, ref="(149b)")
         p.have(s.E(product(i, j)) == l2_inner(nu, first, other), null, means, ref="(149a)")
