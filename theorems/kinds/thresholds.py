@@ -1,10 +1,11 @@
 """The threshold classifiers of a class of supports, their VC dimension, and the relaxed class."""
 
+from fractions import Fraction
 from itertools import combinations
 from typing import Annotated, Any
 
 from theorems.facts.combinatorics import shatters
-from theorems.facts.euclid import FUNCTION, POINT
+from theorems.facts.euclid import FUNCTION, POINT, as_point
 from theorems.kinds.architecture import THETA, Width, any_architecture, output, profiles
 from theorems.kinds.atoms import Depth
 from theorems.kinds.chaos import FunctionClass, is_sign, traces
@@ -143,4 +144,27 @@ Relaxed = Annotated[
             any_architecture(draw, Omega, L, m, G, t) for _ in range(2)
         ),
     ),
+]
+
+
+def on_a_line(L: int, m: int, *points: Fraction | int) -> dict[str, Any]:
+    """An instance with both directions of the line, knots -1, 0, 1, and these sample points."""
+    sample = tuple(as_point((Fraction(s),)) for s in points)
+    return {
+        "L": L,
+        "d": 1,
+        "X": FiniteSet.of(sample),
+        "Omega": FiniteSet.of([(Fraction(-1),), (Fraction(1),)]),
+        "m": m,
+        "G": 2,
+        "t": Entries((Fraction(-1), Fraction(0), Fraction(1)), first=0),
+        "n": len(sample),
+        "x": Entries(sample, elsewhere=()),
+    }
+
+
+LINE_INSTANCES = [
+    on_a_line(2, 1, *(Fraction(k, 3) for k in range(-3, 4))),
+    on_a_line(3, 1, -1, Fraction(-1, 2), Fraction(1, 2), 1),
+    on_a_line(3, 2, *(Fraction(k, 3) for k in (-3, -2, -1, 1, 2, 3))),
 ]

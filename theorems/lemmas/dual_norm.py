@@ -26,9 +26,9 @@ from theorems.kinds.chaos import (
     space_of,
 )
 from theorems.kinds.domain import AnyFunction, Domain, Sample
+from theorems.lemmas.level_chaos import chaos_by_traces, within_the_envelope
 from theorems.lemmas.signs import form_at_signs
 from theorems.lemmas.supports import balls_are_symmetric, pullback_is_a_kernel
-from theorems.vbkl.lemma_22_chaos_from_traces import chaos_by_traces, within_the_envelope
 from verify import (
     INT,
     TRUE,

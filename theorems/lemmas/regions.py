@@ -272,14 +272,14 @@ class Regions:
             return p.have(self.degree(T, 2 * r + 1, v), direct, mixed_, ref=self.ref("(375)"))
 
     def outputs(self) -> Known:
-        """For T, r, j and i: an input that stays in one cell gives an output of one degree more."""
+        """For T, r, j and i: an input within one cell gives an output of one degree more."""
         p, (L, _, _, _, m, G, t) = self.p, self.design
         with p.scope():
             T, r = p.fix("T", REGION), p.fix("r", span(0, L - 3))
             j, i = p.fix("j", span(1, m)), p.fix("i", span(1, self.n))
             v, q = self.input(r + 1, j, i), of_the_tuple(lambda theta: profiles(theta)(r + 1, j))
             p.assume(
-                forall(T, self.everything_holds)
+                forall(T, lambda eta: self.everything(eta))
                 & self.degree(T, 2 * r + 1, v)
                 & self.in_one_cell(T, v)
             )
@@ -331,9 +331,6 @@ class Regions:
                 unfolded,
                 ref=self.ref("(376)"),
             )
-
-    def everything_holds(self, eta: Term) -> Term:
-        return self.everything(eta)
 
     def in_one_cell(self, T: Term, v: Term) -> Term:
         t = self.design.t

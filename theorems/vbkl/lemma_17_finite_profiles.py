@@ -178,10 +178,11 @@ def _(p: Derivation, G: Term, t: Term, q: Term) -> None:
 
 @result(
     "vbkl.lemma-17",
-    "Finite profiles are piecewise linear of energy at most 1; the range and size of an architecture",
+    "The finite profiles, and the range and parameter count of an architecture",
     reading=[
         SETTING,
-        "Being represented by at most P real parameters is read as: the tuples have at most P real coordinates, and these determine the function on X.",
+        "Being represented by at most P real parameters is read as: the tuples have at most P "
+        "real coordinates, and these determine the function on X.",
     ],
 )
 def finite_architecture(

@@ -1,7 +1,7 @@
 """Lemma 20: the Rademacher complexity of a union of Brownian pullback balls."""
 
 from theorems.facts.euclid import FUNCTION, POINT
-from theorems.facts.probability import Signs, jensen_for_roots, rademacher
+from theorems.facts.probability import Signs
 from theorems.facts.rkhs import cauchy_schwarz, same_function
 from theorems.kinds.architecture import (
     SETTING,
@@ -18,7 +18,6 @@ from theorems.kinds.chaos import (
     FunctionClass,
     SampleSize,
     balls,
-    best_correlation,
     brownian_chaos,
     correlation,
     diagonal_bound,
@@ -30,7 +29,7 @@ from theorems.kinds.chaos import (
     space_of,
     symmetric,
 )
-from theorems.kinds.domain import Domain, Sample
+from theorems.kinds.domain import Sample
 from theorems.kinds.grid import Cells, Grid
 from theorems.lemmas.dual_norm import (
     best_in_the_union,
@@ -39,34 +38,33 @@ from theorems.lemmas.dual_norm import (
     dual_norm,
     form,
     largest_form,
-    largest_root,
     positive_forms,
     representer,
     represents,
     split_form,
 )
+from theorems.lemmas.level_chaos import chaos_by_traces
 from theorems.lemmas.supports import balls_are_symmetric, pullback_is_a_kernel
 from theorems.lemmas.tuples import bounded_class
-from theorems.vbkl.lemma_22_chaos_from_traces import chaos_by_traces
+from theorems.lemmas.unions import (
+    chaos_bound,
+    defined,
+    mean_root,
+    scaled_supremum,
+    union_complexity,
+)
 from verify import (
     Claim,
     Derivation,
-    Function,
     Index,
     Known,
     Max,
-    NonNegative,
     Positive,
-    Real,
-    Set,
     Sum,
     Term,
     bounded_above,
     exists,
-    forall,
     function,
-    integral,
-    lemma,
     lift,
     nonempty,
     result,
@@ -74,97 +72,8 @@ from verify import (
     such_that,
     sup,
     sup_is_above,
-    sup_is_least,
     witness,
 )
-
-
-def mean_root(A: Term, n: Term, x: Term) -> Term:
-    return integral(rademacher(n), lambda eps: largest_root(A, n, x, eps))
-
-
-def mean_form(A: Term, n: Term, x: Term) -> Term:
-    return integral(rademacher(n), lambda eps: largest_form(A, n, x, eps))
-
-
-def chaos_bound(A: Term, n: Term, x: Term) -> Term:
-    return 2 * brownian_chaos(A, n, x) + diagonal_bound(A, n, x)
-
-
-@lemma(
-    "union-complexity", "The complexity of a union of balls, by Jensen's inequality and the chaos"
-)
-def union_complexity(X: Domain, n: SampleSize, x: Sample, A: FunctionClass, r: Positive) -> Claim:
-    whole, total = rademacher_complexity(balls(X, A, r), n, x), chaos_bound(A, n, x)
-    roots = integral(rademacher(n), lambda eps: sqrt(largest_form(A, n, x, eps)))
-    return Claim(
-        given={"finite envelope": finite_diagonal(A, n, x)},
-        holds={
-            "signs": (mean_form(A, n, x) >= 0) & (total >= 0),
-            "(286)": whole == r / n * mean_root(A, n, x),
-            "(307a)": mean_root(A, n, x) == roots,
-            "(307b)": roots <= sqrt(mean_form(A, n, x)),
-            "(310)": mean_form(A, n, x) <= n * total,
-            "(311a)": whole <= r / n * sqrt(n * total),
-            "(311b)": r / n * sqrt(n * total) == r / sqrt(n) * sqrt(total),
-        },
-    )
-
-
-def defined(p: Derivation, X: Term, n: Term, x: Term, A: Term) -> list[Known]:
-    """Every form is non-negative, and so is the largest."""
-    with p.scope():
-        eps = p.fix("eps", Signs)
-        largest = p.have(largest_form(A, n, x, eps) >= 0, bounded_forms(X, n, x, A, eps)["bound"])
-    return [positive_forms(p, X, n, x), largest]
-
-
-@union_complexity.derivation
-def _(p: Derivation, X: Term, n: Term, x: Term, A: Term, r: Term) -> None:
-    law, D, part = rademacher(n), balls(X, A, r), union_complexity(X, n, x, A, r)
-    B, total, positive = diagonal_bound(A, n, x), chaos_bound(A, n, x), defined(p, X, n, x, A)
-    with p.scope():
-        eps = p.fix("eps", Signs)
-        best, forms = best_in_the_union(X, n, x, A, eps, r)["plain"], bounded_forms(X, n, x, A, eps)
-        each = [p.have(step.claim, step) for step in (best, forms["root"], forms["bound"])]
-    exact = p.have(
-        part["(286)"].claim,
-        rademacher_complexity,
-        p.have(
-            integral(law, lambda eps: best_correlation(D, n, x, eps)) == r / n * mean_root(A, n, x),
-            lift,
-            each[0],
-        ),
-    )
-    same = p.have(part["(307a)"].claim, lift, each[1])
-    concave = p.have(
-        part["(307b)"].claim & (mean_form(A, n, x) >= 0),
-        jensen_for_roots(law, lambda eps: largest_form(A, n, x, eps)),
-        positive[1],
-    )
-    chaos = integral(law, lambda eps: largest_off_diagonal(A, n, x, eps))
-    averaged_ = p.have(
-        part["(310)"].claim,
-        p.have(mean_form(A, n, x) <= 2 * n * chaos + n * B, lift, each[2]),
-        brownian_chaos,
-    )
-    with p.scope():
-        u, v, c = p.fix("u", Real), p.fix("v", NonNegative), p.fix("c", Real)
-        p.assume((u <= sqrt(v)) & (v <= n * c))
-        sign = p.have(c >= 0)
-        bounded = p.have(
-            r / n * u <= r / n * sqrt(n * c), p.have(u <= sqrt(n * c)), p.have(r / n > 0)
-        )
-        rooted = p.have(sqrt(n * c) == sqrt(n) * sqrt(c), sign)
-        simplified = p.have(
-            r / n * sqrt(n * c) == r / sqrt(n) * sqrt(c),
-            rooted,
-            p.have(r / n * sqrt(n) == r / sqrt(n)),
-        )
-    last = [
-        step(mean_root(A, n, x), mean_form(A, n, x), total) for step in (sign, bounded, simplified)
-    ]
-    p.conclude(exact, same, concave, averaged_, last, positive)
 
 
 @result(
@@ -289,21 +198,6 @@ def _audit_one_support(
         p.have(split["split"].claim, split["split"], ref="(308a)")
         p.have(split["trace"].claim, split["trace"], ref="(308b)")
     return best
-
-
-@lemma("scaled-supremum", "A positive divisor comes out of the supremum of a bounded function")
-def scaled_supremum(S: Set, f: Function, n: Positive, c: Real) -> Claim:
-    return Claim(
-        given={"non-empty": nonempty(S), "bounded": forall(S, lambda x: f(x) <= c)},
-        holds=bounded_above(S, f / n) & (sup(S, f / n) == sup(S, f) / n),
-    )
-
-
-@scaled_supremum.derivation
-def _(p: Derivation, S: Term, f: Term, n: Term, c: Term) -> None:
-    bounded = p.have(bounded_above(S, f), sup_is_least(S, f, c))
-    upper = p.have((sup(S, f / n) <= sup(S, f) / n) & bounded_above(S, f / n), lift, bounded)
-    p.conclude(upper, p.have(sup(S, f) <= n * sup(S, f / n), lift, upper))
 
 
 def _audit_the_union(

@@ -218,10 +218,13 @@ def all_subsets(n: int) -> FiniteSet:
     return FiniteSet(tuple(map(FiniteSet, chosen)))
 
 
-for statement in (finite_threshold_chaos, explicit_threshold_chaos):
-    statement.instance(n=1, F=all_subsets(1))
-    statement.instance(n=6, F=all_subsets(6))
-    statement.instance(n=10, F=FiniteSet((FiniteSet(tuple(range(1, 11))),)))
+for size, family in (
+    (1, all_subsets(1)),
+    (6, all_subsets(6)),
+    (10, FiniteSet((FiniteSet(tuple(range(1, 11))),))),
+):
+    finite_threshold_chaos.instance(n=size, F=family)
+    explicit_threshold_chaos.instance(n=size, F=family)
 
 
 def _audit_the_identity(p: Derivation, n: Term, F: Term) -> None:

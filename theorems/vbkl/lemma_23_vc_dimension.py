@@ -1,37 +1,32 @@
 """Lemma 23: the VC dimension of the signed thresholds of a finite architecture."""
 
-from theorems.facts.combinatorics import by_listing, shatters
+from theorems.facts.combinatorics import shatters
 from theorems.kinds.architecture import (
     SETTING,
-    Admissible,
     Design,
     Dimension,
     InputSet,
-    Support,
     UnitVectors,
     Width,
-    output,
-    profiles,
 )
 from theorems.kinds.atoms import Depth
 from theorems.kinds.chaos import SampleSize, traces
 from theorems.kinds.domain import Sample
-from theorems.kinds.grid import Cells, Grid, GridProfile, on_grid
-from theorems.kinds.interpolation import chord
+from theorems.kinds.grid import Cells, Grid
 from theorems.kinds.thresholds import (
+    LINE_INSTANCES,
     Relaxed,
     classifiers,
     finite_dimension,
-    piecewise_linear,
     relaxed,
     shattered,
     vc_dimension,
 )
 from theorems.lemmas.coordinates import few_coordinates
-from theorems.lemmas.grid import CellIndex, finite_profile, in_order, interpolant_values
-from theorems.lemmas.growth import count_the_traces, growth, warren_factor
-from theorems.lemmas.network import constraints, tuple_of
+from theorems.lemmas.growth import count_the_traces, growth
+from theorems.lemmas.refinement import warren_factor
 from theorems.lemmas.regions import growth_bound, growth_constant
+from theorems.lemmas.relaxation import audit_one_profile, is_relaxed, listed
 from theorems.lemmas.shattering import (
     Among,
     cuts,
@@ -39,7 +34,6 @@ from theorems.lemmas.shattering import (
     many_traces,
     parts_of_a_classifier,
 )
-from theorems.lemmas.tuples import inhabited
 from verify import (
     Claim,
     Constant,
@@ -48,20 +42,16 @@ from verify import (
     E,
     Integer,
     Known,
+    Natural,
     Positive,
     Real,
     Term,
-    between,
     card,
-    finite,
-    forall,
     implies,
     lemma,
     log,
     nonempty,
     result,
-    span,
-    subset,
     subsets,
     witness,
 )
@@ -197,14 +187,6 @@ def _(p: Derivation, L: Term, P: Term, N: Term) -> None:
     )
 
 
-def listed(p: Derivation, X: Term, A: Term, S: Term) -> tuple[Term, Known]:
-    """The points of a shattered set, as a sample."""
-    known = p.have(finite(S) & subset(S, X), shattered)
-    x, listing = p.obtain("x", by_listing(S), known)
-    sample = p.have(forall(span(1, card(S)), lambda i: X(x[i])), known, subset, listing)
-    return x, p.have(sample.formula & listing.formula, sample, listing)
-
-
 @lemma("relaxed-dimension", "The VC bound holds for any part of the unconstrained class")
 def relaxed_dimension(
     L: Depth, d: Dimension, X: InputSet, Omega: UnitVectors, m: Width, G: Cells, t: Grid, A: Relaxed
@@ -250,46 +232,6 @@ def _(
     p.conclude(dimension_bounds(X, A, bound)["least"], each, positive)
 
 
-@lemma("relaxed-class", "The unconstrained class holds the architecture's")
-def within_the_relaxed(
-    L: Depth, d: Dimension, X: InputSet, Omega: UnitVectors, m: Width, G: Cells, t: Grid, a: Support
-) -> Claim:
-    return Claim(holds=relaxed(L, m, G, t)(a))
-
-
-@within_the_relaxed.derivation
-def _(
-    p: Derivation, L: Term, d: Term, X: Term, Omega: Term, m: Term, G: Term, t: Term, a: Term
-) -> None:
-    design = Design(L, d, X, Omega, m, G, t)
-    with p.scope():
-        theta = p.fix("theta", Admissible)
-        with p.scope():
-            r, j = p.fix("r", span(1, L - 2)), p.fix("j", span(1, m))
-            q = profiles(theta)(r, j)
-            fixed = p.have(
-                q == on_grid(G, t, q),
-                constraints(*design, theta, r, j)["profile"],
-                finite_profile(G, t, q)["fixed"],
-            )
-        member = p.have(
-            relaxed(L, m, G, t)(output(L, m, theta)),
-            relaxed,
-            witness(theta),
-            p.have(piecewise_linear(L, m, G, t, theta), fixed),
-        )
-    theta, source = tuple_of(p, design, a)
-    p.conclude(member(theta), source)
-
-
-def is_relaxed(p: Derivation, design: Design) -> list[Known]:
-    L, _, _, _, m, G, t = design
-    inside = p.have(
-        forall(design.supports, lambda a: relaxed(L, m, G, t)(a)), within_the_relaxed(*design)
-    )
-    return [inhabited(p, design), inside]
-
-
 READING = [SETTING, "The VC dimension is taken on X, and is claimed to be finite."]
 
 
@@ -316,6 +258,10 @@ def explicit_dimension(
             & (vc_dimension(X, A) <= dimension_constant(L) * design.capacity),
         }
     )
+
+
+for instance in LINE_INSTANCES:
+    explicit_dimension.instance(**instance)
 
 
 @explicit_dimension.derivation
@@ -416,22 +362,22 @@ def _audit_the_enlargement(p: Derivation, design: Design, inside: list[Known]) -
     )
 
 
-def _audit_one_profile(p: Derivation, G: Term, t: Term) -> None:
+def _audit_the_arithmetic(p: Derivation, L: Term) -> None:
+    """For any parameter count P."""
     with p.scope():
-        q, l, v = p.fix("q", GridProfile), p.fix("l", CellIndex), p.fix("v", Real)
-        values, fixed = interpolant_values(G, t, q, l, v), finite_profile(G, t, q)["fixed"]
-        a, b, order = t[l], t[l + 1], in_order(G, t, l, l + 1)
-        pieces_ = (
-            implies(v <= t[0], q(v) == q(t[0]))
-            & implies(between(a, v, b), q(v) == chord(q, a, b, v))
-            & implies(v >= t[G], q(v) == q(t[G]))
-        )
-        p.have(pieces_, values, fixed, order, ref="(367)")
-        p.have(
-            chord(q, a, b, v) == (b * q(a) - a * q(b)) / (b - a) + (q(b) - q(a)) / (b - a) * v,
-            order,
-            ref="(373)",
-        )
+        P, N = p.fix("P", Count), p.fix("N", Count)
+        K, r = growth_constant(L), N / (P + 1)
+        with p.scope():
+            M = p.fix("M", Natural)
+            p.assume(M <= N * P)
+            factor = warren_factor(L, N, P, M)["bound"]
+            p.have(factor.claim, factor, ref="(382b), (389)")
+        positive = (K, r, K * N * P, K * r * (P + 1) * P, step_size(L), step_size(L) * r)
+        signs = [p.have(term > 0) for term in positive]
+        p.assume(2**N <= 2 * (K * N * P) ** ((L - 1) * (P + 1)))
+        steps = inversion(L, P, N)
+        for ref in inversion.goal.parts:
+            p.have(steps[ref].claim, steps[ref], signs, ref=ref)
 
 
 @architecture_dimension.derivation
@@ -439,7 +385,7 @@ def _(p: Derivation, L: Term, d: Term, X: Term, Omega: Term, m: Term, G: Term, t
     design = Design(L, d, X, Omega, m, G, t)
     inside, positive = is_relaxed(p, design), positive_capacity(p, design)
     _audit_the_enlargement(p, design, inside)
-    _audit_one_profile(p, G, t)
+    audit_one_profile(p, G, t)
     with p.scope():
         A, N = p.fix("A", Relaxed), p.fix("N", SampleSize)
         x = p.fix("x", Sample, n="N")
@@ -447,7 +393,7 @@ def _(p: Derivation, L: Term, d: Term, X: Term, Omega: Term, m: Term, G: Term, t
         S = p.fix("S", Among, n="N")
         p.assume(shattered(X, A)(S) & (card(S) == N))
         many = p.have(2**N <= card(traces(A, N, x)), many_traces(X, N, x, A, S), ref="(391a)")
-        few = p.have(
+        p.have(
             2**N <= growth_bound(design, N),
             many,
             counted,
@@ -455,9 +401,6 @@ def _(p: Derivation, L: Term, d: Term, X: Term, Omega: Term, m: Term, G: Term, t
             positive,
             ref="(391b)",
         )
-        steps = inversion(L, design.P, N)
-        signs = p.have((N / (design.P + 1) > 0) & (growth_constant(L) > 0), positive)
-        for ref in inversion.goal.parts:
-            p.have(steps[ref].claim, steps[ref], few, positive, signs, ref=ref)
+    _audit_the_arithmetic(p, L)
     bound = relaxed_dimension(*design, design.supports)
     p.conclude(p.have(bound.claim, bound, inside, positive, ref="(402)"), positive)

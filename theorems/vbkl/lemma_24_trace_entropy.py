@@ -16,7 +16,7 @@ from theorems.kinds.atoms import Depth
 from theorems.kinds.chaos import FunctionClass, SampleSize, Sign, trace, traces
 from theorems.kinds.domain import Domain, Sample
 from theorems.kinds.grid import Cells, Grid
-from theorems.kinds.thresholds import finite_dimension, vc_dimension
+from theorems.kinds.thresholds import LINE_INSTANCES, finite_dimension, vc_dimension
 from theorems.lemmas.shattering import (
     dimension_bounds,
     few_traces,
@@ -239,6 +239,11 @@ def architecture_entropy(
         },
         constant=dimension_constant(L),
     )
+
+
+for instance in LINE_INSTANCES:
+    explicit_entropy.instance(**instance)
+    architecture_entropy.instance(**instance)
 
 
 @architecture_entropy.derivation

@@ -2,17 +2,12 @@
 
 from typing import Any
 
-from theorems.facts.euclid import FUNCTION, POINT, length
+from theorems.facts.euclid import FUNCTION
 from theorems.facts.probability import (
     FewDraws,
-    Signs,
     draws_are_in_the_space,
-    entries_are_signs,
     iid,
-    rademacher,
 )
-from theorems.facts.samples import close_samples, holder_statistic
-from theorems.facts.topology import PointMeasure
 from theorems.kinds.architecture import (
     SETTING,
     Design,
@@ -25,60 +20,50 @@ from theorems.kinds.architecture import (
 from theorems.kinds.atoms import Depth
 from theorems.kinds.brownian import brownian, pullback
 from theorems.kinds.chaos import (
-    FunctionClass,
     balls,
-    best_correlation,
     brownian_chaos,
-    correlation,
     diagonal_bound,
     envelope,
-    finite_envelope,
     rademacher_complexity,
     space_of,
-    symmetric,
 )
 from theorems.kinds.domain import Point, Sample
 from theorems.kinds.grid import Cells, Grid, half_width
 from theorems.kinds.hulls import variation_hull
 from theorems.kinds.variation import InputLaw
 from theorems.lemmas.hulls import dictionary_envelope, hull_complexity
+from theorems.lemmas.mean_complexity import (
+    expected_complexity,
+    has_a_mean,
+    proper_dictionary,
+    reduction,
+    root_of_a_product,
+)
 from theorems.lemmas.network import halved, support_bounds
-from theorems.lemmas.supports import balls_are_symmetric, least_bound, symmetric_supremum
-from theorems.lemmas.tuples import bounded_class, dictionary_bounds
-from theorems.vbkl.lemma_20_union_of_balls import union_complexity
+from theorems.lemmas.supports import least_bound
+from theorems.lemmas.tuples import bounded_class
+from theorems.lemmas.unions import union_complexity
 from theorems.vbkl.lemma_22_chaos_from_traces import TRACE_CONSTANT
 from theorems.vbkl.lemma_23_vc_dimension import dimension_constant, positive_capacity
 from theorems.vbkl.lemma_25_chaos_from_entropy import chaos_constant, explicit_chaos
 from verify import (
-    INT,
-    REAL,
     Claim,
     Constant,
-    Count,
     Derivation,
     E,
-    FiniteMeasure,
     Index,
     Known,
     Min,
     NonNegative,
     Positive,
     Real,
-    Sum,
     Term,
-    Undecided,
-    arrow,
-    definition,
     exists,
     forall,
-    function,
     implies,
-    integrable,
     integral,
-    lemma,
     lift,
     log,
-    nonempty,
     result,
     space,
     span,
@@ -91,7 +76,6 @@ READING = [
     SETTING,
     "The class is the variation hull of Lemma 19, and ν is any Borel probability measure on X.",
 ]
-MOST_LISTED = 36
 
 
 def rademacher_constant(L: Term) -> Term:
@@ -106,184 +90,6 @@ def hull_of(design: Design, R: Term) -> Term:
 
 def rate(design: Design, C: Term, n: Term) -> Term:
     return Min(1, C * sqrt(design.gamma(n) / n))
-
-
-def _if_few(F: Any, n: int, nu: Any) -> Any:
-    if (
-        n < 1
-        or not isinstance(nu, FiniteMeasure)
-        or (2 * len(nu.points)) ** min(n, 9) > MOST_LISTED
-    ):
-        raise Undecided("too many samples and signs to list")
-    return NotImplemented
-
-
-@definition(
-    "The expected Rademacher complexity, (51)",
-    evaluate=_if_few,
-    text="ℜ(#0)",
-    latex=r"\mathfrak{R}_n\left(#0\right)",
-)
-def expected_complexity(F: FunctionClass, n: Count, nu: PointMeasure) -> Term:
-    return integral(iid(nu, n), lambda x: rademacher_complexity(F, n, x))
-
-
-@lemma("complexity-is-holder", "The complexity of the outer dictionary is Hölder in the sample")
-def stable_complexity(
-    L: Depth,
-    d: Dimension,
-    X: InputSet,
-    Omega: UnitVectors,
-    m: Width,
-    G: Cells,
-    t: Grid,
-    n: FewDraws,
-    x: Sample,
-    y: Sample,
-    gap: NonNegative,
-) -> Claim:
-    D = Design(L, d, X, Omega, m, G, t).dictionary
-    close = forall(span(1, n), lambda i: length(x[i] - y[i]) <= gap)
-    return Claim(
-        holds=implies(
-            close,
-            rademacher_complexity(D, n, x) <= rademacher_complexity(D, n, y) + gap**2 ** -(L - 1),
-        )
-    )
-
-
-def proper_dictionary(p: Derivation, design: Design, n: Term, x: Term) -> Known:
-    """The outer dictionary is a non-empty symmetric class, with a finite envelope."""
-    X, A, D = design.X, design.supports, design.dictionary
-    return p.have(
-        nonempty(D) & symmetric(D) & finite_envelope(D, n, x),
-        bounded_class(*design, n, x)["class"],
-        balls_are_symmetric(X, A, 1),
-        dictionary_envelope(X, n, x, A)["finite"],
-    )
-
-
-@stable_complexity.derivation
-def _(
-    p: Derivation,
-    L: Term,
-    d: Term,
-    X: Term,
-    Omega: Term,
-    m: Term,
-    G: Term,
-    t: Term,
-    n: Term,
-    x: Term,
-    y: Term,
-    gap: Term,
-) -> None:
-    design = Design(L, d, X, Omega, m, G, t)
-    D, alpha, proper = design.dictionary, 2 ** -(L - 1), proper_dictionary(p, design, n, y)
-    with p.scope():
-        p.assume(forall(span(1, n), lambda i: length(x[i] - y[i]) <= gap))
-        with p.scope():
-            eps = p.fix("eps", Signs)
-            with p.scope():
-                f = p.fix("f", D)
-                with p.scope():
-                    i = p.fix("i", Index)
-                    near = p.have(
-                        abs(f(x[i]) - f(y[i])) <= gap**alpha,
-                        dictionary_bounds(*design, f, x[i], y[i])["increment"],
-                        witness(i),
-                    )
-                    term = p.have(
-                        eps[i] * f(x[i]) <= eps[i] * f(y[i]) + gap**alpha,
-                        near,
-                        entries_are_signs(n, eps, i),
-                    )
-                sums = [Sum(lambda i, z=z: eps[i] * f(z[i]), 1, n) for z in (x, y)]
-                summed = p.have(sums[0] <= sums[1] + n * gap**alpha, lift, term)
-                with p.scope():
-                    u, v, c = p.fix("u", Real), p.fix("v", Real), p.fix("c", Real)
-                    divided = p.have(implies(u <= v + n * c, u / n <= v / n + c))
-                each = p.have(
-                    correlation(n, x, eps, f) <= best_correlation(D, n, y, eps) + gap**alpha,
-                    summed,
-                    divided(*sums, gap**alpha),
-                    symmetric_supremum(X, n, y, D, eps)["each"],
-                    proper,
-                    witness(f),
-                )
-            best = p.have(
-                best_correlation(D, n, x, eps) <= best_correlation(D, n, y, eps) + gap**alpha,
-                lift,
-                each,
-                proper,
-            )
-        means = [
-            integral(rademacher(n), lambda eps, z=z: best_correlation(D, n, z, eps)) for z in (x, y)
-        ]
-        averaged_ = p.have(means[0] <= means[1] + gap**alpha, lift, best)
-    p.conclude(averaged_, rademacher_complexity)
-
-
-def reduction(
-    p: Derivation, design: Design, n: Term, x: Term, R: Term, ref: str | None = None
-) -> Known:
-    """Lemma 19, for the outer dictionary."""
-    D = design.dictionary
-    whole = rademacher_complexity(hull_of(design, R), n, x)
-    return p.have(
-        whole == R * rademacher_complexity(D, n, x),
-        hull_complexity(design.X, n, x, D, R)["equal"],
-        proper_dictionary(p, design, n, x),
-        ref=ref,
-    )
-
-
-@lemma("complexity-has-a-mean", "The empirical complexity of the class is an integrable statistic")
-def has_a_mean(
-    L: Depth,
-    d: Dimension,
-    X: InputSet,
-    Omega: UnitVectors,
-    m: Width,
-    G: Cells,
-    t: Grid,
-    n: FewDraws,
-    R: Positive,
-    nu: InputLaw,
-) -> Claim:
-    W = hull_of(Design(L, d, X, Omega, m, G, t), R)
-    return Claim(holds=integrable(iid(nu, n), lambda x: rademacher_complexity(W, n, x)))
-
-
-@has_a_mean.derivation
-def _(
-    p: Derivation,
-    L: Term,
-    d: Term,
-    X: Term,
-    Omega: Term,
-    m: Term,
-    G: Term,
-    t: Term,
-    n: Term,
-    R: Term,
-    nu: Term,
-) -> None:
-    design, alpha = Design(L, d, X, Omega, m, G, t), 2 ** -(L - 1)
-    F = function(arrow(INT, POINT), lambda x: rademacher_complexity(hull_of(design, R), n, x))
-    with p.scope():
-        z = p.fix("z", Sample)
-        reduced = reduction(p, design, n, z, R)
-    with p.scope():
-        x, y, gap = p.fix("x", arrow(INT, POINT)), p.fix("y", arrow(INT, POINT)), p.fix("δ", REAL)
-        p.assume(close_samples(X, n, x, y, gap))
-        samples = [p.have(forall(span(1, n), lambda i, z=z: X(z[i]))) for z in (x, y)]
-        plain = [rademacher_complexity(design.dictionary, n, z) for z in (x, y)]
-        stable = p.have(
-            plain[0] <= plain[1] + gap**alpha, stable_complexity(*design, n, x, y, gap), samples
-        )
-        each = p.have(F(x) - F(y) <= R * gap**alpha, stable, reduced(x), reduced(y), samples)
-    p.conclude(holder_statistic(X, nu, n, F, R, alpha), each)
 
 
 def _empirical(p: Derivation, design: Design, n: Term, x: Term, R: Term, ref: Any) -> list[Known]:
@@ -417,16 +223,6 @@ def _empirical(p: Derivation, design: Design, n: Term, x: Term, R: Term, ref: An
         ref=ref("(130)"),
     )
     return [first_, ranged, last, defined_, positive]
-
-
-@lemma("root-of-a-product", "The root of a product is the product of the roots")
-def root_of_a_product(a: NonNegative, b: NonNegative) -> Claim:
-    return Claim(holds=sqrt(a * b) == sqrt(a) * sqrt(b))
-
-
-@root_of_a_product.derivation
-def _(p: Derivation) -> None:
-    p.conclude()
 
 
 def _bounds(design: Design, C: Term, n: Term, x: Term, R: Term, nu: Term) -> dict[str, Term]:

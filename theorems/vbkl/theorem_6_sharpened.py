@@ -32,15 +32,17 @@ from theorems.kinds.chaos import (
 )
 from theorems.kinds.domain import Domain, Sample
 from theorems.kinds.grid import Cells, Grid
+from theorems.kinds.thresholds import on_a_line
 from theorems.lemmas.dual_norm import dual_norm, form, largest_root, positive_forms
+from theorems.lemmas.level_chaos import within_the_envelope
+from theorems.lemmas.mean_complexity import reduction
 from theorems.lemmas.signs import finite_family, largest_square, largest_sum, square_of_the_largest
 from theorems.lemmas.sums import square_of_a_sum
 from theorems.lemmas.supports import least_bound, trace_family
 from theorems.lemmas.tails import mean_of_the_largest_square
 from theorems.lemmas.tuples import bounded_class
-from theorems.vbkl.lemma_20_union_of_balls import mean_root, union_complexity
-from theorems.vbkl.lemma_22_chaos_from_traces import within_the_envelope
-from theorems.vbkl.theorem_6_rademacher_bound import hull_of, reduction
+from theorems.lemmas.unions import mean_root, union_complexity
+from theorems.vbkl.theorem_6_rademacher_bound import hull_of
 from verify import (
     INT,
     REAL,
@@ -341,6 +343,10 @@ def sharpened_bound(
             "hull": rademacher_complexity(hull_of(design, R), n, x) <= R * bound,
         }
     )
+
+
+# From n = 8 the bound is below the envelope R·√B.
+sharpened_bound.instance(**on_a_line(2, 1, *[1] * 8), R=1)
 
 
 @sharpened_bound.derivation
