@@ -172,7 +172,7 @@ def segment_gives_a_trace(X: SegmentDomain, v: Start, w: End) -> Claim:
 segment_gives_a_trace.refutation(on_one_to_two)
 segment_gives_a_trace.finding(
     Severity.AMENDED,
-    "On X = [1, 2] a linear function that vanishes at one point is 0, so no u₁ meets the condition. "
+    "On X = [1, 2] a linear function that vanishes at one point is 0, so no u₁ serves. "
     "The proof gives an affine function that does, and a linear one with the same increments. "
     "Increments are enough for Theorem 3.3, once each profile is recentred.",
     repair="bkl.lemma-20.repaired",

@@ -106,8 +106,8 @@ def _(p: Derivation, g: Term, x: Term) -> None:
 @result(
     "bkl.lemma-23",
     "The Brownian space holds the primitives of functions in L², with the norm of the derivative",
-    reading="An absolutely continuous h with h(0) = 0 and derivative g is read as the integral of g "
-    "from 0, which is the same by Lebesgue's fundamental theorem of calculus.",
+    reading="An absolutely continuous h with h(0) = 0 and derivative g is read as the integral of "
+    "g from 0, which is the same by Lebesgue's fundamental theorem of calculus.",
 )
 def brownian_space(h: Curve, g: Derivative) -> Claim:
     return Claim(

@@ -2,9 +2,8 @@
 
 from theorems.bkl.theorem_3_3_printed import MISSING_CONSTANT, ZERO_NORM, audit
 from theorems.facts.euclid import AnyPoint
-from theorems.kinds.atoms import Depth
 from theorems.kinds.domain import LadderDomain, Point
-from theorems.kinds.ladders import Deeper, InSpace, Realisation, bkl_space
+from theorems.kinds.ladders import BelowTheTop, Deeper, InSpace, Realisation, SmallDepth, bkl_space
 from theorems.kinds.separation import (
     HALF,
     centred_witness,
@@ -26,7 +25,7 @@ from verify import Claim, Derivation, Severity, Term, implies, result, subset, w
         "Functions are compared on X: both the spaces and the uniform norm look at no other point.",
     ],
 )
-def depth_hierarchy(X: LadderDomain, L: Depth, *, f: InSpace, mu: Realisation, nu: Deeper) -> Claim:
+def depth_hierarchy(X: LadderDomain, L: SmallDepth, *, top: Deeper, member: BelowTheTop) -> Claim:
     return Claim(
         holds={
             "inclusion": subset(bkl_space(X, L), bkl_space(X, L + 1)),
@@ -39,7 +38,7 @@ def depth_hierarchy(X: LadderDomain, L: Depth, *, f: InSpace, mu: Realisation, n
 def _(p: Derivation, X: Term, L: Term) -> None:
     with p.scope():
         f = p.fix("f", InSpace)
-        p.probe("mu'", Realisation)
+        p.probe("own", Realisation, f=f)
         included = p.have(bkl_space(X, L + 1)(f), one_level_up(X, L, f)["member"], ref="inclusion")
     a = (HALF + largest_power(L)) / 2
     admissible = p.have((a > HALF) & (a < largest_power(L)), rough_powers(L, a)["interval"])
@@ -64,7 +63,7 @@ depth_hierarchy.finding(
 )
 depth_hierarchy.finding(
     Severity.SLIP,
-    "The Hölder bound is quoted from (16) without its constant, the complexity. The next line has a "
-    "constant again, so nothing is lost.",
+    "The Hölder bound is quoted from (16) without its constant, the complexity. The next line has "
+    "a constant again, so nothing is lost.",
     step=MISSING_CONSTANT,
 )

@@ -18,6 +18,7 @@ from theorems.kinds.ladders import (
     InSpace,
     Ladder,
     Levels,
+    Realisation,
     bkl_ball,
     bkl_space,
     complexity,
@@ -32,7 +33,6 @@ from theorems.kinds.separation import (
     RoughPower,
     grows_like,
     iterate,
-    uniform_distance,
 )
 from theorems.kinds.variation import exponent, radius
 from theorems.lemmas.complexity import below_the_norm, nearly_attained
@@ -58,10 +58,12 @@ from verify import (
     Positive,
     Real,
     Term,
+    all_of,
     between,
     bounded_above,
     exists,
     forall,
+    implies,
     integrable,
     integral,
     interval,
@@ -94,11 +96,14 @@ def audit(p: Derivation, X: Term, L: Term) -> None:
     for part in (inclusion, construction, quoted_bound, contradiction, distance_from_a_ball):
         with p.scope():
             part(p, X, L)
+    with p.scope():
+        two_cases(p)
 
 
 def inclusion(p: Derivation, X: Term, L: Term) -> None:
     with p.scope():
         f, epsilon = p.fix("f", InSpace), p.fix("ε", Positive)
+        p.probe("own", Realisation, f=f)
         C, S = complexity(X, L, f), realisations(X, L, f)
         p.have(nonempty(S), nonempty, bkl_space, ref="(48)")
         nu, near = p.obtain("ν", nearly_attained(X, L, f, C + epsilon))
@@ -115,7 +120,7 @@ def inclusion(p: Derivation, X: Term, L: Term) -> None:
     H = layer(X, mu, L)
     size = H.norm(f)
     unit = (1 / size) * f
-    p.admit(H.norm(unit) == 1, "f may be 0", ref=ZERO_NORM, at=on_two_points(0))
+    p.admit((size != 0) & (H.norm(unit) == 1), "f may be 0", ref=ZERO_NORM, at=on_two_points(0))
     p.assume(size > 0)
     on_sphere = p.have(H(unit) & (H.norm(unit) == 1))
     p.have(integral(dirac(unit), H.norm) == 1, on_sphere, ref="first moment")
@@ -270,31 +275,34 @@ def distance_from_a_ball(p: Derivation, X: Term, L: Term) -> None:
         )
         p.have(r * K * t**alpha <= c / 4 * t**beta, scaled(t), small, ref="(57)")
 
-    # From here x is γ(t_r), and c stands for c⋆ t_r^β.
-    alpha, K, t = exponent(L), p.fix("K", Positive), p.fix("t", Positive)
-    f, g = p.fix("f", InSpace, L=L + 1), p.fix("g", bkl_ball(X, L, r))
-    x0, x = p.fix("x0", Point), p.fix("x", Point)
-    held = p.have(bkl_space(X, L)(g) & (complexity(X, L, g) <= r), bkl_ball)
-    gap, increment = length(x - x0), abs(g(x) - g(x0))
-    cost = complexity(X, L, g) * gap**alpha
-    p.have(increment <= cost, holder_bounds(X, L, g, x, x0)["(16)"], held, ref="(58a)")
-    p.have(cost <= r * gap**alpha, held, ref="(58b)")
+    # From here x is γ(t_r).
+    alpha, x0, x = exponent(L), p.fix("x0", Point), p.fix("x", Point)
+    gap = length(x - x0)
     with p.scope():
-        p.assume(gap <= K * t)
+        K, t = p.fix("K", Positive), p.fix("t", Positive)
         path = along_a_path(gap, K, t, alpha, r)
-        p.have(path.claim, path, ref="(58c, d)")
+        p.have(implies(gap <= K * t, path.claim), path, ref="(58c, d)")
+    g = p.fix("g", InSpace)
+    p.probe("of g", Realisation, f=g)
+    cost = complexity(X, L, g) * gap**alpha
+    p.have(abs(g(x) - g(x0)) <= cost, holder_bounds(X, L, g, x, x0)["(16)"], ref="(58a)")
+    p.have(implies(bkl_ball(X, L, r)(g), cost <= r * gap**alpha), bkl_ball, ref="(58b)")
+    f = p.fix("f", InSpace, L=L + 1)
+    p.probe("of f", Realisation, f=f)
+    for ref, y in (("Case 1 (a)", x0), ("Case 2 (a)", x)):
+        within = within_the_distance(X, L + 1, f, L, g, y)
+        p.have(within.claim, within, ref=ref)
 
-    p.assume((f(x0) == 0) & (f(x) >= c) & (increment <= c / 4))
-    distance = uniform_distance(X, f, g)
-    at_x0, at_x = ([within_the_distance(X, L + 1, f, L, g, y), held] for y in (x0, x))
-    with p.scope():
-        p.assume(abs(g(x0)) >= c / 4)
-        first = p.have(distance >= abs(f(x0) - g(x0)), at_x0, ref="Case 1 (a)")
-        one = p.have(distance >= c / 4, first, ref="Case 1 (b, c)")
-    with p.scope():
-        p.assume(abs(g(x0)) < c / 4)
-        p.have(abs(g(x)) <= abs(g(x0)) + increment, ref="Case 2, the value (a)")
-        low = p.have(abs(g(x)) < c / 2, ref="Case 2, the value (b, c)")
-        first = p.have(distance >= abs(f(x) - g(x)), at_x, ref="Case 2 (a)")
-        two = p.have(distance >= c / 2, first, low, ref="Case 2 (b, c)")
-    p.have(distance >= c / 4, one, two, ref="both cases")
+
+def two_cases(p: Derivation) -> None:
+    """On the values of f and g at x0 and x = γ(t_r). D is their distance, and c is c⋆ t_r^β."""
+    c, D = p.fix("c", Positive), p.fix("D", Positive)
+    f0, f1, g0, g1 = (p.fix(name, Real) for name in ("f(x0)", "f(x)", "g(x0)", "g(x)"))
+    first = all_of(f0 == 0, D >= abs(f0 - g0))
+    second = all_of(f1 >= c, D >= abs(f1 - g1))
+    smooth, low = abs(g1 - g0) <= c / 4, abs(g0) < c / 4
+    p.have(implies(first & ~low, D >= c / 4), ref="Case 1 (b, c)")
+    p.have(abs(g1) <= abs(g0) + abs(g1 - g0), ref="Case 2, the value (a)")
+    p.have(implies(smooth & low, abs(g1) < c / 2), ref="Case 2, the value (b, c)")
+    p.have(implies(second & (abs(g1) < c / 2), D >= c / 2), ref="Case 2 (b, c)")
+    p.have(implies(first & second & smooth, D >= c / 4), ref="both cases")

@@ -34,6 +34,7 @@ from verify import (
     function,
     if_else,
     inf,
+    integers_from,
     integral,
     ladders,
     measurable,
@@ -240,3 +241,5 @@ FirstLayer = Annotated[
 OtherInSpace = Annotated[InSpace, using(L="M")]
 OtherRealisation = Annotated[Realisation, using(f="g")]
 Deeper = Annotated[Ladder, using(L=lambda L: L + 1)]
+BelowTheTop = Annotated[InLayer, using(mu="top")]
+SmallDepth = Annotated[Term, integers_from(2, 3)]  # any depth; only the samples are shallow

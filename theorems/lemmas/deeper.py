@@ -26,6 +26,7 @@ from theorems.lemmas.traces import one_more
 from theorems.lemmas.variation import barycentre_bounds, represented_by
 from theorems.vbkl.lemma_26_atom_bounds import atom_bounds, next_atom
 from verify import (
+    REAL,
     TRUE,
     Claim,
     Derivation,
@@ -100,11 +101,16 @@ def _(p: Derivation, Omega: Term, omega: Term, g: Term, l: Term) -> None:
     p.conclude(p.induct(lambda j: atoms(Omega, j + 1)(level(j)), 0, base, step)(l))
 
 
-def _identity_on_the_range(_: Draw, X: Any) -> ladders.PiecewiseLinear:
-    A = 1 + max(sum(map(abs, x)) for x in elements(X))
+def _beyond_the_range(_: Draw, X: Any) -> Any:
+    return 1 + max(sum(map(abs, x)) for x in elements(X))
+
+
+def _identity_on_the_range(draw: Draw, X: Any) -> ladders.PiecewiseLinear:
+    A = _beyond_the_range(draw, X)
     return ladders.section_combination((1, -1), (A, -A))
 
 
+Reach = Annotated[Term, Kind("a real number", REAL, build=_beyond_the_range)]
 Identity = Annotated[
     Term,
     Kind("a function in the Brownian RKHS", PROFILE, lambda g: PROFILES(g), _identity_on_the_range),

@@ -15,6 +15,7 @@ from theorems.kinds.brownian import PROFILES, Profile, brownian, compose, norm
 from theorems.kinds.domain import LadderDomain, Point, linear
 from theorems.kinds.ladders import (
     AnyLadder,
+    Deeper,
     InLayer,
     InSpace,
     Ladder,
@@ -193,7 +194,9 @@ def _(p: Derivation, X: Term, mu: Term) -> None:
 
 
 @lemma("profile-on-a-layer", "One level up, g∘u has norm at most ‖g‖ times the root of ‖u‖")
-def profile_on_a_layer(X: LadderDomain, L: Layers, mu: Ladder, u: InLayer, g: Profile) -> Claim:
+def profile_on_a_layer(
+    X: LadderDomain, L: Layers, mu: Ladder, u: InLayer, g: Profile, *, top: Deeper
+) -> Claim:
     f, bound = compose(g, u), norm(g) * sqrt(layer(X, mu, L).norm(u))
     return Claim(
         given={"not only 0": (L >= 2) | has_a_nonzero_point(X)},
@@ -233,7 +236,7 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, u: Term, g: Term) -> None:
 
 @lemma("profile-on-the-space", "One level up, g∘u costs at most ‖g‖ times the root of u's cost")
 def profile_on_the_space(
-    X: LadderDomain, L: Depth, f: InSpace, g: Profile, *, mu: Realisation
+    X: LadderDomain, L: Depth, f: InSpace, g: Profile, *, mu: Realisation, top: Deeper
 ) -> Claim:
     C = complexity(X, L, f)
     return Claim(
@@ -268,7 +271,9 @@ def _(p: Derivation, X: Term, L: Term, f: Term, g: Term) -> None:
 
 
 @lemma("atoms-are-realised", "An atom has norm at most 1 in the top layer of some ladder")
-def atoms_are_realised(X: LadderDomain, Omega: Directions, L: Depth, f: Atom) -> Claim:
+def atoms_are_realised(
+    X: LadderDomain, Omega: Directions, L: Depth, f: Atom, *, mu: Ladder
+) -> Claim:
     return Claim(
         given={"not only 0": has_a_nonzero_point(X)},
         holds={

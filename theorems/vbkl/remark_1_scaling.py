@@ -92,8 +92,8 @@ scaled_kernel.instance(k=Table((Table((1,)),)), f=Table((3,)), c=4, other=Table(
 @result(
     "vbkl.remark-1",
     "Scaling a support by c scales its kernel by |c|, and each norm by |c|^(-1/2)",
-    reading="The unit ball is said not to be preserved. That is read for |c| ≠ 1 and a support that "
-    "is not 0 on X, since otherwise the two spaces have one norm.",
+    reading="The unit ball is said not to be preserved. That is read for |c| ≠ 1 and a support "
+    "that is not 0 on X, since otherwise the two spaces have one norm.",
 )
 def scaling_a_support(
     X: Domain, u: AnyFunction, c: Real, x: Point, y: Point, f: OverSupport

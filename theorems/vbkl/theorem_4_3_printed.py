@@ -36,6 +36,7 @@ from theorems.lemmas.continuity import modulus, moments, small_power
 from theorems.lemmas.deeper import (
     Chosen,
     Identity,
+    Reach,
     atom_range,
     iterate_is_an_atom,
     lifted,
@@ -93,9 +94,9 @@ def inclusion(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term) -> None:
         p.have(interval(-A, A)(u(x)), bounds, ref="(81)")
     p.unencoded("(83)", "smooth functions of compact support are not modelled")
 
-    phi = p.fix("phi", Identity)
+    B, phi = p.fix("B", Reach), p.fix("phi", Identity)
     c, S = norm(phi), lifted(phi)
-    p.assume((radius(X) >= 0) & (c > 0) & forall(interval(-A, A), lambda t: phi(t) == t))
+    p.assume(all_of(radius(X) >= 0, A <= B, c > 0, forall(interval(-B, B), lambda t: phi(t) == t)))
     with p.scope():
         u, x = p.fix("u", Atom), p.fix("x", Point)
         unit = p.have(PROFILES.ball(1)((1 / c) * phi))
