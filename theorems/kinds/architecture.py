@@ -73,7 +73,7 @@ Width = Annotated[Term, integers_from(1, 2)]
 
 def _rational_domain(draw: Draw, d: int) -> FiniteSet:
     """Its points have rational lengths, so that A_X is rational."""
-    reach = draw.choice((1, 2, Fraction(1, 2), 9))
+    reach = Fraction(draw.choice((2, 4, 1, 18)), 2)
     sizes = [reach, *(reach * draw.unit() for _ in range(draw.size(1, 3)))]
     return FiniteSet.of(as_point(ladders.scale(size, unit_vector(draw, d))) for size in sizes)
 

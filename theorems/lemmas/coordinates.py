@@ -1,5 +1,6 @@
 """The real coordinates of a tuple: how many there are, and that they determine its function."""
 
+from collections.abc import Callable
 from typing import Any
 
 from theorems.facts.combinatorics import by_two_parts
@@ -138,7 +139,7 @@ def _(p: Derivation, L: Term, d: Term, m: Term, G: Term, t: Term) -> None:
     so_far, size = box(*first_), first_[1] * first_[2]
     known = p.have(at_most(so_far, size), box_size(*first_))
     for group in rest:
-        joined = such_that(READING_A_TUPLE, lambda c, old=so_far, new=group: old(c) | box(*new)(c))
+        joined = such_that(READING_A_TUPLE, lambda c, old=so_far, new=group: old(c) | box(*new)(c))  # type: ignore[misc]
         size = size + group[0] * (group[1] * group[2])
         known = p.have(
             at_most(joined, size),
@@ -235,7 +236,7 @@ def _(
 ) -> None:
     design, both = Design(L, d, X, Omega, m, G, t), (theta, other)
 
-    def same(f: Any) -> Term:
+    def same(f: Callable[[Term], Term]) -> Term:
         return f(theta) == f(other)
 
     def layer(r: Term) -> Term:

@@ -123,7 +123,7 @@ def _(p: Derivation, a: Term, b: Term, c: Term, f: Term) -> None:
         )
     with p.scope():
         y = p.fix("y", box(a, b, c, f))
-        i, j, k, found = in_the_box(p, a, b, c, f, y)
+        i, j, k, found = in_the_box(p, a, b, c, f, y=y)
         inside = p.have(
             exists(span(1, a), lambda i: plane(i)(y)), found, witness(i), witness(j), witness(k)
         )
@@ -149,7 +149,7 @@ def _(p: Derivation, i: Term, j: Term, k: Term) -> None:
 
 
 def in_the_box(
-    p: Derivation, a: Operand, b: Operand, c: Operand, f: Term, y: Term
+    p: Derivation, a: Operand, b: Operand, c: Operand, f: Term, *, y: Term
 ) -> tuple[Term, Term, Term, Known]:
     """Indices at which f takes the value y of its box."""
     indexed = exists([span(1, a), span(1, b), span(1, c)], lambda i, j, k: y == f(i, j, k))

@@ -1,5 +1,7 @@
 """From the regions of an architecture to the number of its threshold traces."""
 
+from typing import Any
+
 from theorems.facts.combinatorics import by_two_parts
 from theorems.facts.pairs import first, pair, second
 from theorems.facts.polynomials import (
@@ -135,7 +137,7 @@ def _labels_of_one_sign(R: Regions) -> Known:
         def test(i: Term) -> Term:
             return function(ETA, lambda eta: sigma * output(L, m, first(eta))(R.x[i]) - second(eta))
 
-        group = 1, 1, n, indexed(lambda _, __, i: test(i))
+        group: tuple[Any, ...] = 1, 1, n, indexed(lambda _, __, i: test(i))
         with p.scope():
             T = p.fix("T", REGION)
             p.assume(last(T))

@@ -1,5 +1,6 @@
 """What the constraints of the architecture do to values and increments, layer by layer."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from theorems.facts.euclid import cauchy_schwarz, dot, length
@@ -133,9 +134,9 @@ def _(p: Derivation, G: Term, t: Term, theta: Term, r: Term, j: Term) -> None:
     )
 
 
-def controlled_at(f: Any, x: Term, y: Term, r: Operand) -> Term:
+def controlled_at(f: Callable[[Term], Term], x: Term, y: Term, r: Operand) -> Term:
     """The value at x and the increment to y, against the power 2^-r of their lengths."""
-    power = 2 ** -number(r) if isinstance(r, int) else 2**-r
+    power = number(2) ** -r
     return (abs(f(x)) <= length(x) ** power) & (abs(f(x) - f(y)) <= length(x - y) ** power)
 
 

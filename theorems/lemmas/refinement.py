@@ -179,7 +179,7 @@ def _one_more_layer(R: Regions) -> Known:
 def all_tests(R: Regions, T: Term, group: tuple[Any, ...], each: Known) -> Known:
     with R.p.scope():
         f = R.p.fix("f", box(*group))
-        i, j, k, found = in_the_box(R.p, *group, f)
+        i, j, k, found = in_the_box(R.p, *group, y=f)
         one = R.p.have(polynomial_on(T, R.C, R.D, f), found, each(i, j, k))
     return R.p.have(forall(box(*group), lambda f: polynomial_on(T, R.C, R.D, f)), one)
 

@@ -162,7 +162,7 @@ class Regions:
 
     def combine(self, T: Term, D: Operand, size: Term, weight: Any, value: Any, *by: Any) -> Known:
         """Coordinates times polynomials of degree D, summed from 1 to `size`."""
-        w, z = (function(INT, lambda k, f=f: of_the_tuple(f(k))) for f in (weight, value))
+        w, z = (function(INT, lambda k, f=f: of_the_tuple(f(k))) for f in (weight, value))  # type: ignore[misc]
         total = self.degree(
             T, D + 1, lambda theta: Sum(lambda k: weight(k)(theta) * value(k)(theta), 1, size)
         )
@@ -231,7 +231,7 @@ class Regions:
         return same_polynomial(T, self.C, D, of_the_tuple(f), T, higher, of_the_tuple(g))
 
     def inputs(self) -> Known:
-        """For T, r, j and i: if layer r is settled, the inputs of layer r + 1 have degree 2r + 1."""
+        """For T, r, j and i: where layer r is settled, the next inputs have degree 2r + 1."""
         p, (L, _, _, _, m, _, _) = self.p, self.design
         with p.scope():
             T, r = p.fix("T", REGION), p.fix("r", span(0, L - 3))

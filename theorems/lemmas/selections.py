@@ -89,9 +89,9 @@ def _paths(Omega: Any, L: int, m: int, G: int, t: Any) -> Any:
     if supports.evaluate(Omega, L, m, G, t) is NotImplemented:  # type: ignore[misc]
         return NotImplemented
     draws = (
-        Draw(lambda stream=stream: Fraction(stream.randrange(17), 16))
+        Draw(lambda stream=stream: Fraction(stream.randrange(17), 16))  # type: ignore[misc]
         for stream in map(random.Random, range(2))
-    )  # type: ignore[misc]
+    )
     found = [any_architecture(draw, Omega, L, m, G, t, path=True).as_atom() for draw in draws]
     offered = [ladders.Atom(as_point(u.direction), u.profiles) for u in found if u]
 
@@ -136,7 +136,7 @@ def selected(
 def _(p: Derivation, m: Term, row: Term, z: Term, k: Term) -> None:
     steps = []
     for f in (row * z, abs(row)):
-        alone = function(INT, lambda i, f=f: indicator(i == k) * f[i])
+        alone = function(INT, lambda i, f=f: indicator(i == k) * f[i])  # type: ignore[misc]
         same = p.have(Sum(f, 1, m) == Sum(alone, 1, m), lift)
         steps.append(
             p.have(

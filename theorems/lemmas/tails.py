@@ -62,7 +62,7 @@ def _decays(mu: Any, Z: Any, K: Any, c: Any) -> Any:
     if not (isinstance(mu, FiniteMeasure) and K >= 0 and c > 0):
         return NotImplemented
     drops = [s for s in map(Z, mu.points) if s >= 0]
-    return all(mu.integrate(lambda x, s=s: int(Z(x) >= s)) <= K * reals.exp(-s / c) for s in drops)
+    return all(mu.integrate(lambda x, s=s: int(Z(x) >= s)) <= K * reals.exp(-s / c) for s in drops)  # type: ignore[misc]
 
 
 @definition("The tail of Z is below K·exp(-s/c)", evaluate=_decays)

@@ -96,7 +96,7 @@ NOTHING = function(INT, lambda _: 0)
 
 def plain_tuple(omega: Term, q: Term, beta: Term) -> Term:
     """Every unit has the profile q, and every mixing weight is 0."""
-    everywhere = (function(INT, lambda _, f=f: function(INT, lambda _: f)) for f in (q, NOTHING))
+    everywhere = (function(INT, lambda _, f=f: function(INT, lambda _: f)) for f in (q, NOTHING))  # type: ignore[misc]
     return parameters(omega, *everywhere, beta)
 
 
@@ -133,7 +133,8 @@ def plain_is_admissible(
 def _(p: Derivation, m: Term, omega: Term, q: Term, beta: Term) -> None:
     theta = plain_tuple(omega, q, beta)
     layers, matrices = (
-        function(INT, lambda _, f=f: function(INT, lambda _: f)) for f in (q, NOTHING)
+        function(INT, lambda _, f=f: function(INT, lambda _: f))  # type: ignore[misc]
+        for f in (q, NOTHING)
     )
     parts = p.have(
         (directions(theta) == omega)

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import combinations
+from typing import Any
 
 from theorems.facts.combinatorics import IndexFamily, by_indicators
 from theorems.facts.probability import (
@@ -300,7 +301,7 @@ def _audit_the_maximum(p: Derivation, n: Term, F: Term) -> None:
     Z = function(VECTOR, lambda eps: largest_square(n, F, MEMBERS, eps))
     N, few = card(F), finite_family(n, F)
     steps = mean_from_the_tail(rademacher(n), Z, 2 * N, 2 * n)
-    premises = [few, *tail_of_the_largest_square(p, n, F, MEMBERS)]
+    premises: list[Any] = [few, *tail_of_the_largest_square(p, n, F, MEMBERS)]
     for part, ref in (
         ("tail", "(330)"),
         ("split", "(333a)"),

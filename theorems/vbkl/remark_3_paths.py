@@ -71,7 +71,11 @@ def _(p: Derivation, X: Term, a: Term, f: Term) -> None:
     with p.scope():
         s, u = p.fix("s", Real), p.fix("u", Real)
         known = p.have(brownian_features(s, u).claim, brownian_features(s, u))
-    h, source = p.obtain("h", members_are_pairings(X, line, pulled, pullback(a), f), known)
+    with p.scope():
+        x, y = p.fix("x", X), p.fix("y", X)
+        member = p.have(in_l2(line, pulled(x)), known(a(x), a(x)))
+        entry = p.have(pullback(a)(x, y) == l2_inner(line, pulled(x), pulled(y)), known(a(x), a(y)))
+    h, source = p.obtain("h", members_are_pairings(X, line, pulled, pullback(a), f), member, entry)
     g = function(REAL, lambda s: l2_inner(line, h, feature(s)))
     member = p.have(
         PROFILES.ball(1)(g), pairings_are_members(REALS, line, features, brownian, h), known, source

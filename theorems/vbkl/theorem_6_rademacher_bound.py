@@ -167,11 +167,11 @@ def _empirical(p: Derivation, design: Design, n: Term, x: Term, R: Term, ref: An
             signs,
         )
         with p.scope():
-            s = [p.fix(f"s{place}", NonNegative) for place in range(5)]
+            top, below_, root_, factor_, rest = (p.fix(f"s{i}", NonNegative) for i in range(5))
             arranged = p.have(
                 implies(
-                    (s[1] > 0) & (s[2] <= s[3] * (s[4] * s[1])),
-                    s[0] / s[1] * s[2] <= s[3] * s[0] * s[4],
+                    (below_ > 0) & (root_ <= factor_ * (rest * below_)),
+                    top / below_ * root_ <= factor_ * top * rest,
                 )
             )
         outer_bound = p.have(
