@@ -1,6 +1,6 @@
 """Lemma 25: the total variation along a tree is the integral of the boundaries of level sets."""
 
-from theorems.kinds.trees import Size, Tree, boundary, lower_set, total_variation, upper_set
+from theorems.kinds.trees import Size, Tree, boundary, jump, lower_set, total_variation, upper_set
 from theorems.lemmas.trees import edge_ends
 from verify import (
     REAL,
@@ -102,9 +102,8 @@ def _(p: Derivation, n: Term, T: Term, a: Term) -> None:
     )
     with p.scope():
         t = p.fix("t", NonNegative)
-        up, down = (
-            boundary.expansion(boundary(n, T, level(n, a, t))) for level in (upper_set, lower_set)
-        )
+        up = Sum(lambda e: jump(T, upper_set(n, a, t), e), 1, n - 1)
+        down = Sum(lambda e: jump(T, lower_set(n, a, t), e), 1, n - 1)
         split = p.have(summed(t) == up + down, lift, edge_ends(n=n, T=T))
         pointwise = p.have(summed(t) == boundaries(t), split, boundary)
     same = p.have(

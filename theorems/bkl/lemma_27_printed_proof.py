@@ -290,7 +290,7 @@ def variance(p: Derivation, n: Term) -> None:
         terms = Sum(lambda i: indicator(B(i)) * expect(lambda eps: eps[i] ** 2), 1, n)
         unit = p.have(terms == Sum(ones, 1, n), lift, coordinate_moments["variance"])
         p.have(expect(set_square(n, B)) == terms, noise, unit, ref="variance (a)")
-        counted = [by_indicators(B, span(1, n)), range_as_a_set(ones, 1, n), subsets]
+        counted = by_indicators(B, span(1, n)), range_as_a_set(ones, 1, n), subsets
         p.have((terms == card(B)) & (card(B) <= n), unit, noise, counted, ref="variance (b)")
 
 

@@ -138,7 +138,7 @@ def trivial_levels(n: Size, T: Tree, a: Vector, t: Real) -> Claim:
 @trivial_levels.derivation
 def _(p: Derivation, n: Term, T: Term, a: Term, t: Term) -> None:
     low, high, extremes = least(n, a), greatest(n, a), extreme_entries(n, a)
-    steps = []
+    steps: list[Any] = []
     ends = [
         p.obtain(name, p.have(exists(span(1, n), lambda i, c=c: a[i] == c), extremes))
         for name, c in (("i", low), ("j", high))
@@ -238,10 +238,8 @@ def _(p: Derivation, n: Term, T: Term, a: Term) -> None:
     M, low, high = largest_modulus(n, a), least(n, a), greatest(n, a)
     boundaries, levels = level_boundaries(n, T, a), trivial_levels(n=n, T=T, a=a)
     ordered = extreme_entries(n, a)["ordered"]
-    short, long = (
-        function(REAL, lambda t, mu=mu: indicator(space(mu)(t)) * boundaries(t))
-        for mu in (segment(0, M), ray(0))
-    )
+    short = function(REAL, lambda t: indicator(space(segment(0, M))(t)) * boundaries(t))
+    long = function(REAL, lambda t: indicator(space(ray(0))(t)) * boundaries(t))
     with p.scope():
         t = p.fix("t", Real)
         vanishes = p.have(implies(t > M, boundaries(t) == 0), levels(t=t), ordered)

@@ -107,6 +107,17 @@ def lipschitz(f: Ramp, c: NonNegative) -> Term:
     return forall(REAL, lambda u, v: abs(f(u) - f(v)) <= c * abs(u - v))
 
 
+def on_some_event(mu: Term, holds: Term, level: Term) -> Term:
+    def will_do(A: Term) -> Term:
+        return all_of(
+            is_event(mu, A),
+            chance(mu, A) >= level,
+            forall(space(mu), lambda x: implies(A(x), holds(x))),
+        )
+
+    return exists(set_of(ANY), will_do)
+
+
 def _is_likely(mu: Any, event: Any, level: Any) -> Any:
     if not isinstance(mu, FiniteMeasure):
         raise Undecided("only a finite measure can be listed")
@@ -127,14 +138,7 @@ def _is_likely(mu: Any, event: Any, level: Any) -> Any:
     latex=r"\mathbb{P}_{#0}\left(#1\right) \ge #2",
 )
 def likely(mu: Law, holds: Set, level: Real) -> Term:
-    def will_do(A: Term) -> Term:
-        return all_of(
-            is_event(mu, A),
-            chance(mu, A) >= level,
-            forall(space(mu), lambda x: implies(A(x), holds(x))),
-        )
-
-    return exists(set_of(ANY), will_do)
+    return on_some_event(mu, holds, level)
 
 
 def approximates(Z: Term, F: Term, g: Term, sequence: Term) -> Term:

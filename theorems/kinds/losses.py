@@ -69,7 +69,8 @@ def _onward_slope(f: Any, start: Any) -> Any:
     """The right derivative at `start`, once f is seen to be convex from there on."""
     slopes, reached = [], f(start)
     for at, width, piece in pieces(f, start, None):
-        height, rise, bend, *higher = *getattr(piece, "coefficients", [piece]), 0, 0
+        coefficients: list[Any] = getattr(piece, "coefficients", [piece])
+        height, rise, bend, *higher = [*coefficients, 0, 0]
         if any(higher) or bend < 0 or height != reached or f(at) != reached:
             raise Undecided("not a convex piecewise-quadratic function")
         slopes.append(rise)

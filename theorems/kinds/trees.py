@@ -122,6 +122,10 @@ def crosses(T: Term, B: Term, e: Term) -> Term:
     return B(T(e, 0)) != B(T(e, 1))
 
 
+def jump(T: Term, B: Term, e: Term) -> Term:
+    return abs(indicator(B(T(e, 0))) - indicator(B(T(e, 1))))
+
+
 @definition(
     "A tree: n - 1 edges that connect the vertices 1..n",
     evaluate=_with_tree(lambda _: True),
@@ -149,7 +153,7 @@ Tree = Annotated[Term, Kind("a tree on 1..n", GRAPH, lambda T, n: is_tree(n, T),
     latex=r"\partial_{#1}\left(#2\right)",
 )
 def boundary(n: Count, T: Graph, B: Subset) -> Term:
-    return Sum(lambda e: abs(indicator(B(T(e, 0))) - indicator(B(T(e, 1)))), 1, n - 1)
+    return Sum(lambda e: jump(T, B, e), 1, n - 1)
 
 
 def sets_within(n: Term, T: Term, m: Operand) -> Term:

@@ -14,6 +14,7 @@ from theorems.facts.learning import (
     generalises,
     likely,
     lipschitz,
+    on_some_event,
     rademacher_generalisation,
     separable,
     sign_average,
@@ -75,7 +76,7 @@ def likely_consequence(mu: Law, A: Set, B: Set, level: Real) -> Claim:
 
 @likely_consequence.derivation
 def _(p: Derivation, mu: Term, A: Term, level: Term) -> None:
-    event, known = p.obtain("E", p.have(likely.expansion(likely(mu, A, level)), likely))
+    event, known = p.obtain("E", p.have(on_some_event(mu, A, level), likely))
     p.conclude(likely, known, witness(event))
 
 
@@ -110,7 +111,7 @@ def _(
             variation_hull,
         ),
     )
-    at_x, at_y = (function(FUNCTION, lambda u, z=z: u(z)) for z in (x, y))
+    at_x, at_y = function(FUNCTION, lambda u: u(x)), function(FUNCTION, lambda u: u(y))
     ends = [
         p.have(
             integrable(mu, g) & (F(z) == integral(mu, g)) & (abs(F(z)) <= R * M),

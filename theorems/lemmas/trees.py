@@ -1,7 +1,7 @@
 """What the definition of a tree says about its edges and boundaries."""
 
 from theorems.facts.combinatorics import by_indicators
-from theorems.kinds.trees import Graph, Tree, boundary, crosses, is_tree, vertex_sets
+from theorems.kinds.trees import Graph, Tree, boundary, crosses, is_tree, jump, vertex_sets
 from verify import (
     INT,
     Claim,
@@ -65,7 +65,7 @@ def boundary_size(n: Count, T: Tree, B: Subset) -> Claim:
 def _(p: Derivation, n: Term, T: Term, B: Term) -> None:
     F, edges = cut(n, T, B), span(1, n - 1)
     inside = p.have(subset(F, edges), subset)
-    jumps = Sum(lambda e: abs(indicator(B(T(e, 0))) - indicator(B(T(e, 1)))), 1, n - 1)
+    jumps = Sum(lambda e: jump(T, B, e), 1, n - 1)
     counted = p.have(jumps == Sum(lambda e: indicator(F(e)), 1, n - 1), lift)
     size = p.have(
         boundary(n, T, B) == card(F),

@@ -1,7 +1,9 @@
 """Lemma 19: the variation hull has R times the Rademacher complexity of its dictionary."""
 
+from typing import Annotated
+
 from theorems.facts.dirac import dirac
-from theorems.facts.probability import Signs, entries_are_signs
+from theorems.facts.probability import FewDraws, Signs, entries_are_signs
 from theorems.facts.rkhs import cauchy_schwarz, reproducing, same_function, sections
 from theorems.facts.signed import MEASURE, barycentre
 from theorems.kinds.architecture import (
@@ -13,11 +15,9 @@ from theorems.kinds.architecture import (
     UnitVectors,
     Width,
 )
-from theorems.kinds.atoms import Depth
 from theorems.kinds.brownian import brownian
 from theorems.kinds.chaos import (
     InBall,
-    SampleSize,
     SymmetricClass,
     best_correlation,
     envelope,
@@ -60,6 +60,7 @@ from verify import (
     forall,
     function,
     implies,
+    integers_from,
     integral,
     lift,
     mass,
@@ -83,14 +84,14 @@ READING = [
 
 @result("vbkl.lemma-19", "From a variation hull to its symmetric dictionary", reading=READING)
 def hull_reduction(
-    L: Depth,
+    L: Annotated[Term, integers_from(2, 3)],
     d: Dimension,
     X: InputSet,
     Omega: UnitVectors,
     m: Width,
     G: Cells,
     t: Grid,
-    n: SampleSize,
+    n: FewDraws,
     x: Sample,
     D: SymmetricClass,
     R: Positive,
