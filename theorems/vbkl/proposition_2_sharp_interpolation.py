@@ -137,7 +137,7 @@ def sharpness(A: Positive, m: Count, *, g: UnitProfile) -> Claim:
             "(174)": bounded_above(PROFILES.ball(1), worst)
             & (sup(PROFILES.ball(1), worst) == bound),
             "(175)": exists(PROFILES.members, lambda f: (norm(f) == 1) & (worst(f) == rate(A, m))),
-            "optimal": forall(REAL, lambda c: implies(will_do(c), c >= bound)),
+            "optimal": forall(REAL, lambda c: implies(c < bound, ~will_do(c))),
         }
     )
 
