@@ -42,6 +42,7 @@ from verify import (
     implies,
     integrable,
     integral,
+    mass,
     measurable,
     measure_on,
     reals,
@@ -112,6 +113,17 @@ def integral_with_weight(w: Density, mu: Measure, f: Function) -> Claim:
         holds=(measurable(nu, f) == measurable(mu, f * w))
         & (integrable(nu, f) == integrable(mu, f * w))
         & implies(integrable(mu, f * w), integral(nu, f) == integral(mu, f * w)),
+    )
+
+
+@fact("positive-integral", "A positive function has a positive integral unless the measure is 0")
+def positive_integral(mu: Measure, f: Density) -> Claim:
+    return Claim(
+        given={
+            "a mass": integrable(mu, lambda _: 1) & (mass(mu) > 0),
+            "positive": integrable(mu, f) & forall(space(mu), lambda x: f(x) > 0),
+        },
+        holds=integral(mu, f) > 0,
     )
 
 
@@ -256,7 +268,8 @@ def above_partial_sums(w: Weights, m: Measures, f: Density, n: Natural) -> Claim
     mu = mixture(w, m)
     return Claim(
         given={"integrable": integrable(mu, f), "sign": forall(space(mu), lambda x: f(x) >= 0)},
-        holds=partial_sum(w, lambda j: integral(m[j], f), n) <= integral(mu, f),
+        holds=each_piece(w, lambda j: integrable(m[j], f))
+        & (partial_sum(w, lambda j: integral(m[j], f), n) <= integral(mu, f)),
     )
 
 

@@ -1,0 +1,201 @@
+"""Lemma 15: a function of a layer is a mean of profiles, and its norm is their least cost."""
+
+from typing import Any
+
+from theorems.bkl.lemma_14_finite_kernel import finite_kernel
+from theorems.facts.euclid import FUNCTION, POINT
+from theorems.facts.hilbert import (
+    decomposes,
+    least_decomposition,
+    means_are_members,
+    members_are_means,
+    squared_norms,
+)
+from theorems.facts.rkhs import Space, is_kernel, same_function
+from theorems.kinds.atoms import Depth
+from theorems.kinds.brownian import PROFILE, PROFILES, compose, norm, pullback
+from theorems.kinds.domain import LadderDomain
+from theorems.kinds.general import AboveLevel, GeneralLadder, LevelIndex, averages
+from theorems.kinds.ladders import layer
+from theorems.kinds.representations import (
+    BestProfiles,
+    Profiles,
+    RepresentedFunction,
+    cost,
+    representations,
+    superposed,
+)
+from theorems.lemmas.averages import integrable_pullbacks
+from theorems.lemmas.factoring import factors, profile_after, through_a_profile
+from theorems.lemmas.supports import pullback_is_a_kernel
+from verify import (
+    Claim,
+    Derivation,
+    Known,
+    Term,
+    arrow,
+    equal_integrands,
+    exists,
+    forall,
+    function,
+    inf,
+    inf_is_below,
+    inf_is_greatest,
+    integrable,
+    integral,
+    lemma,
+    nonempty,
+    result,
+    some,
+    space,
+    such_that,
+    witness,
+)
+
+PULLBACKS, FAMILY = function(FUNCTION, pullback), arrow(FUNCTION, FUNCTION)
+
+
+def is_an_integral(p: Derivation, X: Term, L: Term, mu: Term, l: Term) -> list[Known]:
+    """The kernel of level l is the integral of the pullbacks, as (4) asks."""
+    m, k = mu[l], layer(X, mu, l + 1).k
+    with p.scope():
+        u = p.fix("u", space(m))
+        kernels = p.have(is_kernel(X, pullback(u)), pullback_is_a_kernel(X, u))
+    with p.scope():
+        x, y = p.fix("x", X), p.fix("y", X)
+        values = function(FUNCTION, lambda u: pullback(u)(x, y))
+        entries = p.have(
+            integrable(m, values) & (k(x, y) == integral(m, values)),
+            [finite_kernel(X, L, mu, l, x)["(8)"], averages, integrable_pullbacks(X, m, x, y)],
+            witness(x, y),
+        )
+    return [kernels, entries]
+
+
+@lemma("mean-of-profiles", "A mean of profiles is in the next layer, with at most their cost")
+def mean_of_profiles(
+    X: LadderDomain, L: Depth, mu: GeneralLadder, l: LevelIndex, f: RepresentedFunction, g: Profiles
+) -> Claim:
+    H = layer(X, mu, l + 1)
+    return Claim(
+        given={"represents": representations(X, mu[l], f)(g)},
+        holds=H(f) & (H.norm(f) ** 2 <= cost(mu[l], g)),
+    )
+
+
+@mean_of_profiles.derivation
+def _(p: Derivation, X: Term, L: Term, mu: Term, l: Term, f: Term, g: Term) -> None:
+    m, H = mu[l], layer(X, mu, l + 1)
+    h = function(FUNCTION, lambda u: compose(g(u), u))
+    b, mean = (
+        function(FUNCTION, lambda u: norm(g(u)) ** 2),
+        function(POINT, lambda x: superposed(m, g, x)),
+    )
+    with p.scope():
+        u = p.fix("u", space(m))
+        G, profile = Space(X, pullback(u)), p.have(PROFILES(g(u)), representations)
+        held = p.have(G(h(u)) & (G.norm(h(u)) <= norm(g(u))), profile_after(X, u, g(u)), profile)
+        small = p.have(G.norm(h(u)) ** 2 <= b(u), held)
+    family = p.have(decomposes(X, m, PULLBACKS, h, mean) & integrable(m, b), held, representations)
+    theorem = means_are_members(X, m, PULLBACKS, H.k, h, b)
+    member = p.have(theorem.claim, theorem, is_an_integral(p, X, L, mu, l), family, small)
+    p.conclude(member, same_function(X, H.k, mean, f), representations)
+
+
+@result(
+    "bkl.lemma-15",
+    "A function of a layer is a mean of profiles, and its squared norm is their least cost",
+    reading="A family of profiles counts only if the integrals written for it exist.",
+)
+def representation(
+    X: LadderDomain,
+    L: Depth,
+    mu: GeneralLadder,
+    l: LevelIndex,
+    f: AboveLevel,
+    *,
+    g: BestProfiles,
+    b: Profiles,
+) -> Claim:
+    R, square = representations(X, mu[l], f), layer(X, mu, l + 1).norm(f) ** 2
+    return Claim(
+        holds={
+            "the form": exists(R, lambda g: cost(mu[l], g) == square),
+            "(87)": square == inf(R, lambda g: cost(mu[l], g)),
+        }
+    )
+
+
+@representation.derivation
+def _(p: Derivation, X: Term, L: Term, mu: Term, l: Term, f: Term) -> None:
+    m, H = mu[l], layer(X, mu, l + 1)
+    R, square, premises = representations(X, m, f), H.norm(f) ** 2, is_an_integral(p, X, L, mu, l)
+    decomposed = p.have(
+        exists(FAMILY, lambda h: least_decomposition(X, m, PULLBACKS, H.k, h, f)),
+        members_are_means(X, m, PULLBACKS, H.k, f),
+        premises,
+        ref="(a, b)",
+    )
+    h, least = p.obtain("h", decomposed)
+    squares = squared_norms(X, PULLBACKS, h)
+
+    def profiles_for(u: Term) -> Term:
+        return such_that(PROFILE, lambda g: factors(X, u, h(u), g))
+
+    g = p.let("g", function(FUNCTION, lambda u: some(profiles_for(u))))
+    with p.scope():
+        u = p.fix("u", space(m))
+        member = p.have(Space(X, pullback(u))(h(u)), least)
+        found = p.have(
+            exists(PROFILE, lambda g: profiles_for(u)(g)), through_a_profile(X, u, h(u)), member
+        )
+        _, chosen = p.obtain("g", found)
+        profile = p.have(PROFILES(g(u)) & (norm(g(u)) ** 2 == squares(u)), chosen)
+        x = p.fix("x", X)
+        agree = p.have(h(u)(x) == g(u)(u(x)), chosen)
+    with p.scope():
+        x = p.fix("x", X)
+        before, after = (
+            function(FUNCTION, lambda u: h(u)(x)),
+            function(FUNCTION, lambda u: g(u)(u(x))),
+        )
+        same = equal_integrands(m, before, after)
+        alike = p.have(same.claim, same, agree(x=x))
+        p.have(integral(m, before) == superposed(m, g, x), alike, ref="(d)")
+        value = p.have(integrable(m, after) & (f(x) == integral(m, after)), alike, least)
+    costs = equal_integrands(m, squares, lambda u: norm(g(u)) ** 2)
+    paid = p.have(costs.claim, costs, profile)
+    finite = p.have(
+        forall(space(m), lambda u: PROFILES(g(u))) & integrable(m, lambda u: norm(g(u)) ** 2),
+        [profile, paid, least],
+        ref="(e)",
+    )
+    best = p.have(R(g) & (cost(m, g) == square), representations, finite, value, paid, least)
+    with p.scope():
+        b = p.fix("b", R)
+        lower = p.have(square <= cost(m, b), mean_of_profiles(X, L, mu, l, f, b))
+
+    def infimum(S: Term, price: Term, at: Term) -> list[Any]:
+        return [
+            inf_is_greatest(S, price, square),
+            inf_is_below(S, price, at),
+            nonempty,
+            witness(at),
+        ]
+
+    price = function(g.sort, lambda b: cost(m, b))
+    profiles = p.have(square == inf(R, price), infimum(R, price, g), best, lower, ref="(f)")
+    p.conclude(best, profiles, witness(g))
+
+    sums = such_that(
+        FAMILY,
+        lambda a: decomposes(X, m, PULLBACKS, a, f) & integrable(m, squared_norms(X, PULLBACKS, a)),
+    )
+    price = function(FAMILY, lambda a: integral(m, squared_norms(X, PULLBACKS, a)))
+    with p.scope():
+        a = p.fix("a", sums)
+        mean = function(POINT, lambda x: integral(m, lambda u: a(u)(x)))
+        theorem = means_are_members(X, m, PULLBACKS, H.k, a, squared_norms(X, PULLBACKS, a))
+        member = p.have(theorem.claim, theorem, premises)
+        lower = p.have(square <= price(a), member, same_function(X, H.k, mean, f))
+    p.have(square == inf(sums, price), infimum(sums, price, h), least, lower, ref="(c)")

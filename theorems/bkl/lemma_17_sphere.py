@@ -1,0 +1,198 @@
+"""Lemma 17: under Assumption 3.1 each level can be moved to the unit sphere, keeping its kernel."""
+
+from fractions import Fraction
+
+from theorems.bkl.lemma_12_rkhs_bounds import rkhs_bounds
+from theorems.bkl.lemma_14_finite_kernel import finite_kernel
+from theorems.facts.euclid import FUNCTION
+from theorems.facts.measures import integral_with_weight, weighted
+from theorems.facts.probability import comparisons_are_events
+from theorems.kinds.atoms import Depth
+from theorems.kinds.brownian import brownian
+from theorems.kinds.domain import LadderDomain, Point
+from theorems.kinds.general import (
+    LevelIndex,
+    NormalisedLadder,
+    SomeFunction,
+    averages,
+    direction,
+    finite_moment,
+    first_moment,
+    general,
+    is_a_level,
+    mean_of,
+    moved_to_the_sphere,
+    on_spheres,
+)
+from theorems.kinds.ladders import Levels, canonical, ladder_kernel, layer, on_the_sphere
+from theorems.lemmas.averages import (
+    equal_kernels,
+    integrable_pullbacks,
+    spherical_mass,
+    spherical_measure,
+)
+from verify import (
+    Claim,
+    Derivation,
+    FiniteSet,
+    NonNegative,
+    Real,
+    Severity,
+    Term,
+    equal_integrands,
+    forall,
+    function,
+    implies,
+    indicator,
+    integrable,
+    integral,
+    ladders,
+    lift,
+    mass,
+    measurable,
+    probability,
+    result,
+    space,
+    span,
+)
+
+
+@result(
+    "bkl.lemma-17",
+    "A ladder with unit first moments has the kernels and spaces of a canonical one",
+    reading="The measures that are said to exist are named: they are those of the printed proof.",
+)
+def canonical_form(
+    X: LadderDomain,
+    L: Depth,
+    mu: NormalisedLadder,
+    l: LevelIndex,
+    x: Point,
+    y: Point,
+    f: SomeFunction,
+) -> Claim:
+    nu = on_spheres(X, mu)
+    H, above, new = layer(X, mu, l), layer(X, mu, l + 1), layer(X, nu, l + 1)
+    return Claim(
+        holds={
+            "canonical": canonical(X, L)(nu),
+            "on the sphere": forall(space(nu[l]), lambda u: H(u) & (H.norm(u) == 1)),
+            "unit moment": probability(nu[l]) & (integral(nu[l], H.norm) == 1),
+            "kernel": ladder_kernel(nu, l)(x, y) == ladder_kernel(mu, l)(x, y),
+            "space": (new(f) == above(f)) & implies(above(f), new.norm(f) == above.norm(f)),
+        }
+    )
+
+
+@canonical_form.derivation
+def _(p: Derivation, X: Term, L: Term, mu: Term, l: Term, x: Term, y: Term, f: Term) -> None:
+    nu = on_spheres(X, mu)
+    with p.scope():
+        j = p.fix("j", span(1, L - 1))
+        H = layer(X, mu, j)
+        level = p.have(is_a_level(X, mu, j) & (first_moment(X, mu, j) == 1), general)
+        named = p.have(nu[j] == moved_to_the_sphere(H, mu[j], 1), on_spheres)
+        moved = [level, named, spherical_mass(X, H.k, mu[j], 1)]
+        total = p.have(probability(nu[j]), moved)
+        with p.scope():
+            u = p.fix("u", space(nu[j]))
+            unit = p.have(H(u) & (H.norm(u) == 1), moved)
+        with p.scope():
+            z, w = p.fix("z", X), p.fix("w", X)
+            parts = [spherical_measure(X, H.k, mu[j], 1, z, w), level, named]
+            borel = p.have(measurable(nu[j], lambda u: u(z)), parts)
+            kept = p.have(
+                ladder_kernel(mu, j)(z, w) == ladder_kernel(nu, j)(z, w), parts, ladder_kernel
+            )
+    with p.scope():
+        j = p.fix("j", span(0, L - 1))
+        old, new = ladder_kernel(mu, j), ladder_kernel(nu, j)
+        with p.scope():
+            z, w = p.fix("z", X), p.fix("w", X)
+            first = p.have(implies(j == 0, old(z, w) == new(z, w)), ladder_kernel)
+            agree = p.have(old(z, w) == new(z, w), first, kept(j, z, w))
+        g = p.fix("g", FUNCTION)
+        alike = equal_kernels(X, old, new, g)
+        spaces = p.have(alike.claim, alike, agree)
+    with p.scope():
+        j = p.fix("j", span(1, L - 1))
+        with p.scope():
+            u, G = p.fix("u", space(nu[j])), layer(X, nu, j)
+            inside = p.have(G(u) & (G.norm(u) == 1), unit(j, u), spaces(j - 1, u))
+        with p.scope():
+            z = p.fix("z", X)
+            values = p.have(measurable(nu[j], lambda u: u(z)), borel(j, z, z))
+        sphere = p.have(on_the_sphere(X, nu, j), on_the_sphere, inside, values, total(j))
+    H, above, new = layer(X, mu, l), layer(X, mu, l + 1), layer(X, nu, l + 1)
+    moment = p.have(integral(nu[l], H.norm) == mass(nu[l]), lift, unit(l))
+    same = p.have(
+        (new(f) == above(f)) & implies(above(f), new.norm(f) == above.norm(f)),
+        spaces(l + 1 - 1, f),
+        ref="Step 4",
+    )
+    whole = p.have(canonical(X, L)(nu), canonical, sphere)
+    p.conclude(whole, unit(l), total(l), moment, kept(l, x, y), same)
+
+    m, k, N = mu[l], ladder_kernel(mu, l), direction(H)
+    known = [level(l), finite_moment]
+    p.have(mass(nu[l]) == first_moment(X, mu, l), total(l), level(l), ref="Step 2 (a, b)")
+    p.have(first_moment(X, mu, l) == 1, level(l), ref="Step 2 (c)")
+    with p.scope():
+        u = p.fix("u", space(m))
+        bounds = [rkhs_bounds(X, H.k, u, z, z)["(81)"] for z in (x, y)]
+        null = p.have(implies(H.norm(u) == 0, (u(x) == 0) & (u(y) == 0)), bounds, known)
+        polar = p.have((H.norm(u) * N(u)(x) == u(x)) & (H.norm(u) * N(u)(y) == u(y)), null)
+    with p.scope():
+        r, s, t = p.fix("r", NonNegative), p.fix("s", Real), p.fix("t", Real)
+        scaling = p.have(brownian(r * s, r * t) == r * brownian(s, t))
+    inner = function(FUNCTION, lambda u: brownian(H.norm(u) * N(u)(x), H.norm(u) * N(u)(y)))
+    outer = function(FUNCTION, lambda u: H.norm(u) * brownian(N(u)(x), N(u)(y)))
+    with p.scope():
+        u = p.fix("u", space(m))
+        homogeneous = p.have(inner(u) == outer(u), scaling(H.norm(u), N(u)(x), N(u)(y)))
+    a = p.have(k(x, y) == mean_of(m, x, y), ladder_kernel, ref="Step 3 (a)")
+    b = p.have(mean_of(m, x, y) == integral(m, inner), lift, polar, ref="Step 3 (b)")
+    c = p.have(integral(m, inner) == integral(m, outer), lift, homogeneous, ref="Step 3 (c)")
+    d = p.have(ladder_kernel(nu, l)(x, y) == mean_of(nu[l], x, y), ladder_kernel)
+    p.have(integral(m, outer) == mean_of(nu[l], x, y), a, b, c, d, kept(l, x, y), ref="Step 3 (d)")
+
+    # Step 1 conditions on u ≠ 0, an event of mass 1 - α.
+    away = function(FUNCTION, lambda u: indicator(H.norm(u) > 0))
+    rest, entry = integral(m, away), function(FUNCTION, lambda u: brownian(u(x), u(y)))
+    with p.scope():
+        p.assume(rest > 0)
+        density = away / rest
+        conditioned = weighted(density, m)
+        event = p.have(
+            measurable(m, density), comparisons_are_events(m, H.norm, lambda _: 0), known
+        )
+        summable = p.have(
+            integrable(m, entry),
+            [finite_kernel(X, L, mu, l, x)["(8)"], averages, integrable_pullbacks(X, m, x, y)],
+        )
+        with p.scope():
+            u = p.fix("u", space(m))
+            scaled = p.have(entry(u) * density(u) == entry(u) / rest, null(u))
+        p.have(
+            k(x, y) == rest * integral(conditioned, entry),
+            [integral_with_weight(density, m, entry), event, summable, a],
+            [equal_integrands(m, entry * density, entry / rest), scaled],
+            ref="Step 1 (a, b)",
+        )
+        p.admit(
+            integral(conditioned, H.norm) == 1,
+            "conditioning divides the first moment by 1 - α",
+            ref="Step 1, without loss of generality",
+            at=HALF_AT_ZERO,
+        )
+
+
+_HALVES = ladders.Level((Fraction(1, 2),) * 2, (ladders.Linear((2,)), ladders.Linear((0,))))
+HALF_AT_ZERO = {"X": FiniteSet(((Fraction(1),),)), "L": 2, "mu": Levels(ladders.Ladder((_HALVES,)))}
+canonical_form.instance(**HALF_AT_ZERO)
+canonical_form.finding(
+    Severity.SLIP,
+    "Removing the mass at 0 rescales the kernel and the first moment, so the new measure no longer "
+    "meets Assumption 3.1. The step is not needed: the density ‖u‖ of Step 2 gives 0 no weight.",
+    step="Step 1, without loss of generality",
+)

@@ -1,0 +1,177 @@
+"""Lemma 18: a bounded density between two levels embeds one next layer in the other."""
+
+from typing import Annotated
+
+from theorems.bkl.lemma_14_finite_kernel import level_kernel
+from theorems.bkl.lemma_15_representation import mean_of_profiles, representation
+from theorems.facts.euclid import FUNCTION
+from theorems.facts.measures import bounded_density, has_density
+from theorems.facts.rkhs import is_kernel, quadratic
+from theorems.kinds.atoms import Depth
+from theorems.kinds.brownian import PROFILES, norm
+from theorems.kinds.densities import Densities, DensityBound, Reweighted
+from theorems.kinds.domain import LadderDomain, Sample
+from theorems.kinds.general import AboveLevel, GeneralLadder, LevelIndex, averages
+from theorems.kinds.ladders import layer
+from theorems.kinds.representations import BestProfiles, cost, representations, superposed
+from theorems.lemmas.averages import form_below, forms, mean_form, ordered_kernels
+from theorems.lemmas.forms import pullback_form
+from verify import (
+    Claim,
+    Count,
+    Derivation,
+    NonNegative,
+    Positive,
+    Term,
+    Vector,
+    between,
+    dominated,
+    equal_integrands,
+    exists,
+    forall,
+    function,
+    integrable,
+    integral,
+    lift,
+    measurable,
+    result,
+    space,
+    span,
+    sqrt,
+    using,
+    witness,
+)
+
+InTheSecond = Annotated[AboveLevel, using(mu="nu")]
+
+
+@result(
+    "bkl.lemma-18",
+    "If a level has density at most M against another, norms grow by at most √M",
+    reading=[
+        "μ and ν are the paper's μ_a and μ_b. Each density is the version that lies in [0, M] "
+        "everywhere.",
+        "In the printed proof, the profiles chosen on the set of ν are extended measurably to the "
+        "set of μ.",
+    ],
+)
+def bounded_density_embeds(
+    X: LadderDomain,
+    L: Depth,
+    mu: GeneralLadder,
+    nu: Reweighted,
+    w: Densities,
+    M: DensityBound,
+    l: LevelIndex,
+    f: InTheSecond,
+) -> Claim:
+    A, B = layer(X, mu, l + 1), layer(X, nu, l + 1)
+    return Claim(
+        given={
+            "densities": forall(span(1, L - 1), lambda j: bounded_density(nu[j], mu[j], w[j], M))
+        },
+        holds={"inclusion": A(f), "norm": A.norm(f) <= sqrt(M) * B.norm(f)},
+    )
+
+
+@bounded_density_embeds.derivation
+def _(
+    p: Derivation, X: Term, L: Term, mu: Term, nu: Term, w: Term, M: Term, l: Term, f: Term
+) -> None:
+    A, B, a, b, density = layer(X, mu, l + 1), layer(X, nu, l + 1), mu[l], nu[l], w[l]
+    changes = p.have(has_density(b, a, density), witness(l))
+    bounded = p.have(forall(space(a), lambda u: between(0, density(u), M)), witness(l))
+    kernels = [
+        p.have(averages(X, m[l], H.k) & is_kernel(X, H.k), level_kernel(X, L, m, l))
+        for m, H in ((mu, A), (nu, B))
+    ]
+    with p.scope():
+        n = p.fix("n", Count)
+        x, c = p.fix("x", Sample), p.fix("c", Vector)
+        q, means = forms(n, x, c), [mean_form(X, a, A.k, n, x, c), mean_form(X, b, B.k, n, x, c)]
+        known = p.have(means[0].claim & means[1].claim, means, kernels)
+        moved = p.have(
+            integrable(a, q * density) & (integral(b, q) == integral(a, q * density)),
+            [changes, has_density, witness(q), known],
+        )
+        with p.scope():
+            u = p.fix("u", space(a))
+            small = p.have(q(u) * density(u) <= M * q(u), pullback_form(X, n, x, u, c), bounded(u))
+        mean = p.have(integral(a, q * density) <= M * integral(a, q), lift, small, moved, known)
+        order = p.have(quadratic(B.k, n, x, c) <= M * quadratic(A.k, n, x, c), mean, moved, known)
+    below = p.have(form_below(X, B.k, M, A.k), order)
+    p.conclude(ordered_kernels(X, B.k, A.k, M, f), below, kernels)
+
+    # The printed proof, which moves a representation of f from one measure to the other.
+    with p.scope():
+        epsilon = p.fix("ε", Positive)
+        R, near = representations(X, b, f), B.norm(f) ** 2 + epsilon
+        p.probe("g₀", BestProfiles)
+        p.have(
+            exists(R, lambda g: cost(b, g) <= near),
+            representation(X, L, nu, l, f)["the form"],
+            ref="(89)",
+        )
+        g = p.fix("g", BestProfiles)
+        squares = function(FUNCTION, lambda u: norm(g(u)) ** 2)
+        p.assume(R(g) & (cost(b, g) <= near) & measurable(a, squares))
+        profiles = p.assume(forall(space(a), lambda u: PROFILES(g(u))))
+        values = p.assume(forall(X, lambda x: measurable(a, lambda u: g(u)(u(x)))))
+        h = function(FUNCTION, lambda u: density(u) * g(u))
+        with p.scope():
+            x = p.fix("x", X)
+            value = function(FUNCTION, lambda u: g(u)(u(x)))
+            held = p.have(integrable(b, value) & (f(x) == superposed(b, g, x)), representations)
+            first = p.have(
+                integrable(a, value * density) & (f(x) == integral(a, value * density)),
+                [changes, has_density, witness(value), held, values(x)],
+                ref="representation (a)",
+            )
+            same = equal_integrands(a, value * density, lambda u: h(u)(u(x)))
+            second = p.have(
+                integrable(a, lambda u: h(u)(u(x))) & (f(x) == superposed(a, h, x)),
+                [same, first],
+                ref="representation (b)",
+            )
+        once, twice = density * squares, density**2 * squares
+        moved = p.have(
+            integrable(a, squares * density) & (cost(b, g) == integral(a, squares * density)),
+            [
+                changes,
+                has_density,
+                witness(squares),
+                p.have(integrable(b, squares), representations),
+            ],
+        )
+        turned = p.have(
+            integrable(a, once) & (integral(a, once) == cost(b, g)),
+            [moved, equal_integrands(a, once, squares * density)],
+        )
+        with p.scope():
+            r, s = p.fix("r", NonNegative), p.fix("s", NonNegative)
+            p.assume(r <= M)
+            arithmetic = p.have(between(0, r**2 * s**2, M * (r * s**2)))
+        with p.scope():
+            u = p.fix("u", space(a))
+            scaled = p.have(PROFILES(h(u)) & (norm(h(u)) ** 2 == twice(u)), profiles(u), bounded(u))
+            small = p.have(
+                between(0, twice(u), M * once(u)), arithmetic(density(u), norm(g(u))), bounded(u)
+            )
+        borel = p.have(measurable(a, density), changes, has_density)
+        finite = p.have(
+            integrable(a, twice) & (integral(a, twice) <= M * integral(a, once)),
+            [dominated(a, twice, M * once), small, turned, borel],
+            ref="cost (b)",
+        )
+        paid = p.have(
+            integrable(a, lambda u: norm(h(u)) ** 2) & (cost(a, h) == integral(a, twice)),
+            [equal_integrands(a, lambda u: norm(h(u)) ** 2, twice), scaled, finite],
+            ref="cost (a)",
+        )
+        back = p.have(M * integral(a, once) == M * cost(b, g), turned, ref="cost (c)")
+        last = p.have(M * cost(b, g) <= M * near, ref="cost (d)")
+        valid = p.have(representations(X, a, f)(h), representations, scaled, paid, second)
+        least = p.have(
+            A.norm(f) ** 2 <= cost(a, h), mean_of_profiles(X, L, mu, l, f, h), valid, ref="norm"
+        )
+        p.have(A.norm(f) ** 2 <= M * near, least, paid, finite, back, last, ref="norm (a)")

@@ -1,0 +1,348 @@
+"""Lemma 19: the hierarchical mixture of a sequence of ladders dominates each of them."""
+
+from fractions import Fraction
+from typing import Any
+
+from theorems.facts.euclid import FUNCTION
+from theorems.facts.measures import (
+    above_partial_sums,
+    bounded_density,
+    each_piece,
+    is_a_test,
+    least_such_bound,
+    measurable_on_a_mixture,
+    mixture,
+    non_negative,
+    partial_sum,
+    points_of_a_mixture,
+    radon_nikodym,
+    series_below,
+    weights_on,
+)
+from theorems.facts.topology import from_index, tends_to
+from theorems.kinds.atoms import Depth
+from theorems.kinds.domain import LadderDomain
+from theorems.kinds.general import LevelIndex, finite_moment, general, is_a_level
+from theorems.kinds.ladders import Levels, layer
+from theorems.kinds.mixtures import (
+    FUNCTIONAL,
+    GeneralLadders,
+    PieceDensity,
+    TestFunction,
+    decay,
+    every_term,
+    hierarchical,
+    levels,
+    shares,
+)
+from theorems.lemmas.series import (
+    geometric_series,
+    inside_a_mixture,
+    inverse_share,
+    piece_of_a_mixture,
+    ratio_of_weights,
+    weights_vanish,
+)
+from verify import (
+    FALSE,
+    INT,
+    Claim,
+    Derivation,
+    FiniteSet,
+    Natural,
+    Positive,
+    Real,
+    Severity,
+    Table,
+    Term,
+    between,
+    dominated,
+    exists,
+    forall,
+    function,
+    implies,
+    indicator,
+    integrable,
+    integral,
+    ladders,
+    last_term,
+    lift,
+    mass,
+    probability,
+    result,
+    space,
+    subset,
+    witness,
+)
+
+READING = [
+    "The ladders are indexed from j = 0, as in the series, and each S_j^(l) lies in layer l.",
+    "Convergence in total variation is stated with its rate: on every measurable φ with values in "
+    "[0, 1], the terms after the nth add between 0 and 2^(-(n + 1) l).",
+]
+
+
+def mixed_sum(mus: Term, l: Term, phi: Term, n: Term | int) -> Term:
+    return partial_sum(shares(l), lambda j: integral(mus[j][l], phi), n)
+
+
+def domination(mus: Term, l: Term, j: Term, n: Term, phi: Term) -> dict[str, Term]:
+    """The claims that the printed proof establishes."""
+    s, bound = hierarchical(mus, l), 2 ** ((j + 1) * l) / (2**l - 1)
+    rest = integral(s, phi) - mixed_sum(mus, l, phi, n)
+    return {
+        "converges": implies(is_a_test(s, phi), between(0, rest, decay(l, n))),
+        "probability": probability(s),
+        "density": exists(FUNCTIONAL, lambda w: bounded_density(mus[j][l], s, w, bound)),
+    }
+
+
+@result(
+    "bkl.lemma-19",
+    "A hierarchical mixture is a probability measure of first moment 1, and dominates its pieces",
+    reading=[*READING, "The first moment is (1), in the layer that the display names."],
+)
+def unit_mixture(
+    X: LadderDomain,
+    L: Depth,
+    mus: GeneralLadders,
+    l: LevelIndex,
+    j: Natural,
+    n: Natural,
+    phi: TestFunction,
+    *,
+    w: PieceDensity,
+) -> Claim:
+    s, H = hierarchical(mus, l), layer(X, mus[j], l)
+    return Claim(
+        holds={
+            "on the layer": integral(s, lambda u: indicator(H(u))) == 1,
+            "unit first moment": integral(s, H.norm) == 1,
+            **domination(mus, l, j, n, phi),
+        }
+    )
+
+
+@result(
+    "bkl.lemma-19.repaired",
+    "A hierarchical mixture is a probability measure on the union of layers, and dominates them",
+    reading=READING,
+)
+def dominating_mixture(
+    X: LadderDomain,
+    L: Depth,
+    mus: GeneralLadders,
+    l: LevelIndex,
+    j: Natural,
+    n: Natural,
+    phi: TestFunction,
+    *,
+    w: PieceDensity,
+) -> Claim:
+    def in_some_layer(u: Term) -> Term:
+        return exists(INT, lambda i: (i >= 0) & layer(X, mus[i], l)(u))
+
+    on_the_union = forall(space(hierarchical(mus, l)), in_some_layer)
+    return Claim(holds={"on the union": on_the_union, **domination(mus, l, j, n, phi)})
+
+
+@dominating_mixture.derivation
+def _(p: Derivation, X: Term, mus: Term, l: Term, j: Term, n: Term, phi: Term) -> None:
+    w, m, one = shares(l), levels(mus, l), function(FUNCTION, lambda _: 1)
+    s = mixture(w, m)
+    named = p.have(hierarchical(mus, l) == s, hierarchical)
+    with p.scope():
+        i = p.fix("i", Natural)
+        positive = p.have(w[i] > 0, ratio_of_weights(l, i)["positive"])
+        level = p.have(is_a_level(X, mus[i], l), every_term, general, witness(i), witness(l))
+        law = p.have(probability(m[i]), level)
+    weights = p.have(non_negative(w), non_negative, positive)
+
+    with p.scope():
+        f = p.fix("φ", FUNCTIONAL)
+        test = p.assume(is_a_test(s, f))
+        with p.scope():
+            i = p.fix("i", Natural)
+            with p.scope():
+                u = p.fix("u", space(m[i]))
+                values = p.have(
+                    between(0, f(u), 1), inside_a_mixture(w, m, i, u), weights, positive(i), test
+                )
+            summable = p.have(
+                integrable(m[i], f) & (integral(m[i], f) <= 1),
+                [dominated(m[i], f, one), values, law(i), positive(i), weights],
+                [measurable_on_a_mixture(w, m, f), weights_on, witness(i)],
+            )
+            sign = p.have(integral(m[i], f) >= 0, lift, values, summable)
+            term = p.have(between(0, w[i] * integral(m[i], f), w[i]), summable, sign, positive(i))
+        pieces = p.have(
+            each_piece(w, lambda i: integrable(m[i], f)), weights_on, summable, positive
+        )
+
+        def so_far(i: Term | int) -> Term:
+            return mixed_sum(mus, l, f, i)
+
+        with p.scope():
+            i = p.fix("i", Natural)
+            move = p.have(
+                between(so_far(i), so_far(i + 1), so_far(i) + decay(l, i) - decay(l, i + 1)),
+                [last_term(lambda i: w[i] * integral(m[i], f), 0, i + 1), term(i + 1)],
+                ratio_of_weights(l, i)["ratio"],
+            )
+        with p.scope():
+            a = p.fix("a", Natural)
+
+            def later(b: Term) -> Term:
+                return between(so_far(a), so_far(b), so_far(a) + decay(l, a) - decay(l, b))
+
+            growth = p.induct(later, a, move)
+        N = p.fix("N", Natural)
+        cap = so_far(N) + decay(l, N)
+        with p.scope():
+            i = p.fix("i", Natural)
+            signs = [ratio_of_weights(l, index)["positive"] for index in (i, N)]
+            capped = p.have(so_far(i) <= cap, growth(i), growth(N), witness(i), witness(N), signs)
+        series = p.have(series_below(w, lambda i: integral(m[i], f), cap), series_below, capped)
+        upper = p.have(
+            integrable(s, f) & (integral(s, f) <= cap),
+            [least_such_bound(w, m, f, cap), weights, pieces, series, test],
+        )
+        rate = p.have(
+            integrable(s, f) & between(0, integral(s, f) - so_far(N), decay(l, N)),
+            [upper, above_partial_sums(w, m, f, N), weights, test],
+        )
+
+    with p.scope():
+        N = p.fix("N", Natural)
+        masses = p.have(mixed_sum(mus, l, one, N) == partial_sum(w, lambda _: 1, N), lift, law)
+        near = p.have(
+            integrable(s, one) & between(1 - decay(l, N), mass(s), 1),
+            [rate(one, N), masses, geometric_series(l, N)["sum"]],
+        )
+    with p.scope():
+        p.assume(mass(s) < 1)
+        N, small = p.obtain("N", weights_vanish(l, (1 - mass(s)) / 2))
+        absurd = p.have(FALSE, near(N), small, witness(N))
+    total = p.have(probability(s), near(0), absurd)
+
+    bound = 2 ** ((j + 1) * l) / (2**l - 1)
+    inverse = p.have((bound > 0) & (bound * w[j] == 1), inverse_share(l, j))
+    with p.scope():
+        a, b, c, d = (p.fix(name, Real) for name in "abcd")
+        divided = p.have(implies((c > 0) & (c * d == 1) & (d * a <= b), a <= c * b))
+    with p.scope():
+        f = p.fix("φ", FUNCTIONAL)
+        test = p.assume(is_a_test(s, f))
+        piece = piece_of_a_mixture(w, m, f, j)
+        below = p.have(
+            integrable(m[j], f) & (integral(m[j], f) <= bound * integral(s, f)),
+            [p.have(piece.claim, piece, weights, rate(f, 0), test), positive(j), inverse],
+            divided(integral(m[j], f), integral(s, f), bound, w[j]),
+        )
+    inside = p.have(
+        subset(space(m[j]), space(s)), subset, inside_a_mixture(w, m, j), weights, positive(j)
+    )
+    theorem = radon_nikodym(m[j], s, bound)
+    density = p.have(theorem.claim, theorem, inside, below, total, inverse)
+    with p.scope():
+        u = p.fix("u", space(s))
+        i, source = p.obtain(
+            "i",
+            p.have(
+                exists(INT, lambda i: (i >= 0) & space(m[i])(u)),
+                [points_of_a_mixture(w, m, u), weights_on, weights, non_negative],
+            ),
+        )
+        held = p.have(layer(X, mus[i], l)(u), level(i), source, finite_moment)
+        union = p.have(
+            exists(INT, lambda i: (i >= 0) & layer(X, mus[i], l)(u)), held, source, witness(i)
+        )
+    final = hierarchical(mus, l)
+    v, found = p.obtain("w", density)
+    renamed = p.have(bounded_density(m[j], final, v, bound), found, named)
+    converges = p.have(domination(mus, l, j, n, phi)["converges"], rate(phi, n), named)
+    p.conclude(named, total, union, converges, renamed, witness(v))
+
+
+@unit_mixture.derivation
+def _(p: Derivation, X: Term, L: Term, mus: Term, l: Term, j: Term, n: Term, phi: Term) -> None:
+    """The printed proof. The total variation of a non-negative measure is its mass."""
+    s, one, factor = hierarchical(mus, l), function(FUNCTION, lambda _: 1), 2**l - 1
+    w, m = shares(l), levels(mus, l)
+    named = p.have(s == mixture(w, m), hierarchical)
+    with p.scope():
+        i = p.fix("i", Natural)
+        positive = p.have((w[i] > 0) & (factor >= 1), ratio_of_weights(l, i)["positive"])
+        level = p.have(is_a_level(X, mus[i], l), every_term, general, witness(i), witness(l))
+        law = p.have(mass(m[i]) == 1, level)
+    with p.scope():
+        i = p.fix("i", Natural)
+        masses = p.have(mixed_sum(mus, l, one, i) == partial_sum(w, lambda _: 1, i), lift, law)
+    weights = p.have(non_negative(w), non_negative, positive)
+    total = p.have(probability(s), dominating_mixture(X, L, mus, l, j, n, phi)["probability"])
+    tail = (mass(s) - mixed_sum(mus, l, one, n)) / factor
+    reasons = total, masses(n), geometric_series(l, n)["sum"], positive(0)
+    p.have(tail <= decay(l, n) / factor, reasons, ref="tail (a, b)")
+    with p.scope():
+        epsilon = p.fix("ε", Positive)
+        N, small = p.obtain("N", weights_vanish(l, epsilon))
+        with p.scope():
+            i = p.fix("i", INT)
+            p.assume(i >= N)
+            known = small, witness(i), geometric_series(l, i), positive(0), masses(i), total
+            gaps = (decay(l, i) / factor, mixed_sum(mus, l, one, i) - mass(s))
+            late = p.have((abs(gaps[0] - 0) <= epsilon) & (abs(gaps[1]) <= epsilon), known)
+        limits = []
+        for a, limit in (
+            (lambda i: decay(l, i) / factor, 0),
+            (lambda i: mixed_sum(mus, l, one, i), mass(s)),
+        ):
+
+            def close(N: Term, a: Any = a, limit: Any = limit) -> Term:
+                return (N >= 1) & from_index(N, lambda i: abs(a(i) - limit) <= epsilon)
+
+            limits.append(p.have(exists(INT, close), p.have(close(N), late, small), witness(N)))
+    p.have(tends_to(lambda i: decay(l, i) / factor, 0), limits[0], positive(0), ref="tail (c)")
+    p.have(tends_to(lambda i: mixed_sum(mus, l, one, i), mass(s)), limits[1], ref="mass (a)")
+    p.have(mixed_sum(mus, l, one, n) == partial_sum(w, lambda _: 1, n), masses(n), ref="mass (b)")
+    p.have(mass(s) == 1, total, ref="mass (c)")
+    with p.scope():
+        p.assume(is_a_test(s, phi))
+        whole, own, top = integral(s, phi), integral(mus[j][l], phi), 2 ** ((j + 1) * l)
+        summable = p.have(integrable(s, phi), dominated(s, phi, one), total)
+        piece = piece_of_a_mixture(w, m, phi, j)
+        below = p.have(
+            whole >= w[j] * own, piece, summable, named, weights, ref="domination (a, b)"
+        )
+        inverse = p.have(inverse_share(l, j).claim, inverse_share(l, j))
+        p.have(w[j] * own == factor / top * own, inverse, positive(0), ref="domination, the weight")
+        p.have(own <= top / factor * whole, below, inverse, positive(0), ref="domination")
+    p.probe("w", PieceDensity)
+    repaired = dominating_mixture(X, L, mus, l, j, n, phi)["density"]
+    p.have(repaired.claim, repaired, positive(0), ref="density")
+
+
+def _two_levels(first: str, slopes: tuple[str, str]) -> Levels:
+    """On e₁ and e₂: weights on the two coordinates, then a Dirac measure at a linear function."""
+    share, axes = Fraction(first), (ladders.Linear((1,)), ladders.Linear((0, 1)))
+    top = ladders.Level((1,), (ladders.Linear(tuple(map(Fraction, slopes))),))
+    return Levels(ladders.Ladder((ladders.Level((share, 1 - share), axes), top)))
+
+
+# Two canonical ladders in turn. In the first pair the first moment is 16/15, and in the second the
+# layers meet only in 0.
+_PLANE = FiniteSet.of([ladders.basis_vector(0), ladders.basis_vector(1)])
+for pair in (
+    (_two_levels("9/25", ("3/5", "0")), _two_levels("16/25", ("4/5", "0"))),
+    (_two_levels("1", ("1", "0")), _two_levels("0", ("0", "1"))),
+):
+    unit_mixture.instance(X=_PLANE, L=3, mus=Table(pair), l=2, j=0)
+unit_mixture.finding(
+    Severity.AMENDED,
+    "The mixture need not have first moment 1, even for canonical ladders, and from level 2 it "
+    "need not live on any one of the layers. It is a probability measure on their union, and the "
+    "convergence and the density bound hold as printed.",
+    repair="bkl.lemma-19.repaired",
+    credit="The printed proof shows only that the mass is 1, and the proof of Theorem 3.2 bounds "
+    "the first moment afresh.",
+)

@@ -1,0 +1,158 @@
+"""Reproducing kernel Hilbert spaces: completeness, measurable norms, integrals of kernels."""
+
+from typing import Annotated, Any
+
+from theorems.facts.euclid import FUNCTION, POINT, PointSet, compact
+from theorems.facts.rkhs import KERNEL, Kernel, Space, is_kernel
+from theorems.facts.topology import Functions, continuous_on, eventually, from_index
+from verify import (
+    ANY,
+    OTHER,
+    REAL,
+    Claim,
+    Draw,
+    Fact,
+    Function,
+    Kind,
+    OtherMeasure,
+    Set,
+    Table,
+    Term,
+    all_of,
+    arbitrary,
+    arrow,
+    exists,
+    fact,
+    forall,
+    function,
+    integrable,
+    integral,
+    ladders,
+    measurable,
+    measure_on,
+    space,
+)
+
+
+def is_cauchy(size: Any, f: Term) -> Term:
+    return eventually(lambda epsilon, n: from_index(n, lambda m: size(f[m] - f[n]) <= epsilon))
+
+
+def converges(size: Any, f: Term, g: Term) -> Term:
+    return eventually(lambda epsilon, n: size(f[n] - g) <= epsilon)
+
+
+@fact("rkhs-is-complete", "A Cauchy sequence in a Hilbert space converges")
+def complete(X: Set, k: Kernel, f: Functions) -> Claim:
+    H = Space(X, k)
+    return Claim(
+        given={"members": from_index(1, lambda n: H(f[n])), "Cauchy": is_cauchy(H.norm, f)},
+        holds=exists(H.members, lambda g: converges(H.norm, f, g)),
+    )
+
+
+@fact("measurable-norm", "In an RKHS of continuous functions, the evaluations generate the norm")
+def measurable_norm(
+    X: PointSet,
+    k: Annotated[Term, arrow(POINT, POINT, REAL)],
+    m: Annotated[Term, measure_on(FUNCTION)],
+) -> Claim:
+    """The sections at a countable dense set of points span a dense subspace."""
+    H = Space(X, k)
+    return Claim(
+        given={
+            "compact": compact(X),
+            "continuous": forall(H.members, lambda f: continuous_on(X, f)),
+            "on the space": forall(space(m), lambda u: H(u)),
+            "evaluations": forall(X, lambda x: measurable(m, lambda u: u(x))),
+        },
+        holds=measurable(m, H.norm),
+    )
+
+
+def _kernels(draw: Draw) -> Table:
+    def one() -> Table:
+        features = [draw.reals(3) for _ in range(3)]
+        return Table(tuple(Table(tuple(ladders.dot(x, y) for y in features)) for x in features))
+
+    return Table((one(), one()))
+
+
+def _mean(_: Draw, m: Any, K: Any) -> Table:
+    def entry(x: int, y: int) -> Any:
+        return m.integrate(lambda t: K(t)(x)(y))
+
+    return Table(tuple(Table(tuple(entry(x, y) for y in range(3))) for x in range(3)))
+
+
+def _squared_norms(draw: Draw, X: Any, K: Any, h: Any) -> Table:
+    def square(t: int) -> Any:
+        gram = ladders.gram(lambda x, y: K(t)(x)(y), X.elements)
+        return ladders.rkhs_norm_squared(gram, [h(t)(x) for x in X.elements]) or 0
+
+    return (
+        Table(tuple(map(square, range(3)))) if X.elements else arbitrary(draw, arrow(OTHER, REAL))
+    )
+
+
+FAMILY = arrow(OTHER, ANY, REAL)
+Kernels = Annotated[Term, Kind("a family of functions", arrow(OTHER, KERNEL), build=_kernels)]
+MeanKernel = Annotated[Term, Kind("a function of two points", KERNEL, build=_mean)]
+Family = Annotated[Term, FAMILY]
+Majorant = Annotated[Term, Kind("a real function", arrow(OTHER, REAL), build=_squared_norms)]
+
+integrated_kernels = Fact(
+    "integrals-of-kernels",
+    "Schwartz, Hotz-Telschow: the space of ∫K_t holds just the ∫h_t, at the least ∫‖h_t‖²",
+)
+
+
+def _is_the_integral(X: Term, m: Term, K: Term, k: Term) -> dict[str, Term]:
+    def entry(x: Term, y: Term) -> Term:
+        values = function(OTHER, lambda t: K(t)(x, y))
+        return integrable(m, values) & (k(x, y) == integral(m, values))
+
+    return {"kernels": forall(space(m), lambda t: is_kernel(X, K(t))), "mean": forall(X, entry)}
+
+
+def decomposes(X: Term, m: Term, K: Term, h: Term, f: Term) -> Term:
+    """Each h_t is in the space of K_t, and their mean is f."""
+
+    def at(x: Term) -> Term:
+        return integrable(m, lambda t: h(t)(x)) & (f(x) == integral(m, lambda t: h(t)(x)))
+
+    return forall(space(m), lambda t: Space(X, K(t))(h(t))) & forall(X, at)
+
+
+def squared_norms(X: Term, K: Term, h: Term) -> Term:
+    return function(h.sort.args[0], lambda t: Space(X, K(t)).norm(h(t)) ** 2)
+
+
+@integrated_kernels.clause
+def means_are_members(
+    X: Set, m: OtherMeasure, K: Kernels, k: MeanKernel, h: Family, b: Majorant
+) -> Claim:
+    H, f = Space(X, k), function(ANY, lambda x: integral(m, lambda t: h(t)(x)))
+    small = forall(space(m), lambda t: squared_norms(X, K, h)(t) <= b(t))
+    return Claim(
+        given={
+            **_is_the_integral(X, m, K, k),
+            "a family": decomposes(X, m, K, h, f),
+            "finite cost": integrable(m, b) & small,
+        },
+        holds=H(f) & (H.norm(f) ** 2 <= integral(m, b)),
+    )
+
+
+def least_decomposition(X: Term, m: Term, K: Term, k: Term, h: Term, f: Term) -> Term:
+    squares = squared_norms(X, K, h)
+    least = integral(m, squares) == Space(X, k).norm(f) ** 2
+    return all_of(decomposes(X, m, K, h, f), integrable(m, squares), least)
+
+
+@integrated_kernels.clause
+def members_are_means(X: Set, m: OtherMeasure, K: Kernels, k: MeanKernel, f: Function) -> Claim:
+    return Claim(
+        given={**_is_the_integral(X, m, K, k), "member": Space(X, k)(f)},
+        holds=exists(FAMILY, lambda h: least_decomposition(X, m, K, k, h, f)),
+    )

@@ -1,0 +1,451 @@
+"""Mixing canonical ladders with weights w_j, level by level.
+
+The top kernel of the mixture is above Σ w_j^e k_j, where e = 2 - 2^(2-L). Each level weights the
+jth measure so that the first moment is at most 1, and moves the sum to the unit sphere.
+"""
+
+from typing import Annotated
+
+from theorems.bkl.lemma_12_rkhs_bounds import distance_squared, rkhs_bounds
+from theorems.bkl.lemma_13_nested_bounds import nested_bounds
+from theorems.facts.euclid import FUNCTION, POINT, length, length_squared
+from theorems.facts.hilbert import measurable_norm
+from theorems.facts.measures import (
+    Weights,
+    above_partial_sums,
+    each_piece,
+    from_zero,
+    least_such_bound,
+    measurable_on_a_mixture,
+    mixture,
+    non_negative,
+    partial_sum,
+    points_of_a_mixture,
+    positive_integral,
+    series_below,
+    weights_on,
+)
+from theorems.facts.rkhs import is_kernel, quadratic, same_function
+from theorems.facts.topology import continuous_on, holder
+from theorems.kinds.atoms import Depth
+from theorems.kinds.domain import LadderDomain, Sample
+from theorems.kinds.general import (
+    averages,
+    finite_moment,
+    mean_of,
+    moved_to_the_sphere,
+    within,
+)
+from theorems.kinds.ladders import InLayer, Ladder, canonical, ladder_kernel, layer, on_the_sphere
+from theorems.kinds.mixtures import (
+    Ladders,
+    OnTheLayer,
+    Shares,
+    above_the_sum,
+    every_term,
+    levels,
+    mixed_form,
+    topped,
+)
+from theorems.lemmas.averages import (
+    form_below,
+    forms,
+    integrable_values,
+    mean_form,
+    ordered_kernels,
+    spherical_mass,
+    spherical_measure,
+)
+from theorems.lemmas.continuity import holder_is_continuous
+from theorems.lemmas.dirac import Layers, ladder_needs_a_point
+from theorems.lemmas.forms import level_form, pullback_form, top_is_a_kernel
+from theorems.lemmas.series import last_is_below, piece_of_a_mixture
+from verify import (
+    INT,
+    Claim,
+    Count,
+    Derivation,
+    Index,
+    Natural,
+    Operand,
+    Positive,
+    Real,
+    Term,
+    Vector,
+    dominated,
+    exists,
+    forall,
+    function,
+    if_else,
+    implies,
+    integrable,
+    integral,
+    lemma,
+    lift,
+    measurable,
+    number,
+    probability,
+    space,
+    span,
+    sqrt,
+    using,
+    witness,
+)
+
+DeeperLadders = Annotated[Ladders, using(L=lambda L: L + 1)]
+
+
+@lemma("layer-is-continuous", "The functions of a layer of a canonical ladder are continuous")
+def layer_is_continuous(X: LadderDomain, L: Layers, mu: Ladder, f: InLayer) -> Claim:
+    return Claim(holds=continuous_on(X, f))
+
+
+@layer_is_continuous.derivation
+def _(p: Derivation, X: Term, L: Term, mu: Term, f: Term) -> None:
+    H, alpha = layer(X, mu, L), 2 ** -(L - 1)
+    with p.scope():
+        x, y = p.fix("x", X), p.fix("y", X)
+        gap = distance_squared(H.k, x, y)
+        first = p.have(implies(L == 1, gap == length(x - y) ** 2), ladder_kernel, length_squared)
+        metric = p.have(
+            sqrt(gap) <= length(x - y) ** alpha, first, nested_bounds(X, L, mu, L - 1, x, y)["(85)"]
+        )
+        each = p.have(
+            abs(f(x) - f(y)) <= H.norm(f) * length(x - y) ** alpha,
+            [rkhs_bounds(X, H.k, f, x, y)["(82)"], metric],
+        )
+    regular = p.have(holder(X, f, H.norm(f), alpha), holder, each)
+    p.conclude(holder_is_continuous(X, f, H.norm(f), alpha), regular)
+
+
+@lemma("one-more-level", "A measure of finite first moment extends a canonical ladder")
+def one_more_level(
+    X: LadderDomain, L: Layers, mu: Ladder, m: OnTheLayer, n: Count, x: Sample, a: Vector
+) -> Claim:
+    H, nu = layer(X, mu, L), topped(X, mu, L, m)
+    moment, form = integral(m, H.norm), quadratic(ladder_kernel(nu, L), n, x, a)
+    return Claim(
+        given={"moment": finite_moment(X, H.k, m) & (moment > 0)},
+        holds={
+            "canonical": canonical(X, L + 1)(nu),
+            "form": integrable(m, forms(n, x, a))
+            & (integral(m, forms(n, x, a)) == moment * form)
+            & (form >= 0),
+        },
+    )
+
+
+@one_more_level.derivation
+def _(p: Derivation, X: Term, L: Term, mu: Term, m: Term, n: Term, x: Term, a: Term) -> None:
+    H, nu = layer(X, mu, L), topped(X, mu, L, m)
+    moment, k = integral(m, H.norm), ladder_kernel(nu, L)
+    c = if_else(moment > 0, 1 / moment, 1)
+    factor = p.have((c > 0) & (c * moment == 1))
+    with p.scope():
+        l = p.fix("l", span(0, L - 1))
+        kept = p.have(nu[l] == mu[l], topped)
+        same = p.have(ladder_kernel(nu, l) == ladder_kernel(mu, l), kept, ladder_kernel)
+    with p.scope():
+        l = p.fix("l", span(1, L - 1))
+        old = p.have(on_the_sphere(X, mu, l), canonical)
+        lower = p.have(on_the_sphere(X, nu, l), old, on_the_sphere, kept(l), same(l - 1))
+    new = p.have(nu[L] == moved_to_the_sphere(H, m, c), topped)
+    moved = [new, factor, spherical_mass(X, H.k, m, c)]
+    total = p.have(probability(nu[L]), moved)
+    with p.scope():
+        u = p.fix("u", space(nu[L]))
+        unit = p.have(H(u) & (H.norm(u) == 1), moved)
+    with p.scope():
+        y = p.fix("y", X)
+        parts = spherical_measure(X, H.k, m, c, y, y)["measurable"]
+        borel = p.have(measurable(nu[L], lambda u: u(y)), parts, new, factor)
+        summable = p.have(integrable(m, lambda u: u(y)), integrable_values(X, H.k, m, y))
+    with p.scope():
+        y, z = p.fix("y", X), p.fix("z", X)
+        parts = spherical_measure(X, H.k, m, c, y, z)["kernel"]
+        scaled = p.have(k(y, z) == c * mean_of(m, y, z), parts, new, factor, ladder_kernel)
+        entry = p.have(mean_of(m, y, z) == moment * k(y, z), scaled, factor)
+    top = p.have(on_the_sphere(X, nu, L), on_the_sphere, total, borel, unit, same(L - 1))
+    with p.scope():
+        l = p.fix("l", span(1, L))
+        each = p.have(on_the_sphere(X, nu, l), lower(l), top)
+    K = function(POINT, lambda y: function(POINT, lambda z: mean_of(m, y, z)))
+    with p.scope():
+        i, j = p.fix("i", Index), p.fix("j", Index)
+        entries = p.have(K(x[i], x[j]) == moment * k(x[i], x[j]), entry(x[i], x[j]))
+    form = p.have(quadratic(K, n, x, a) == moment * quadratic(k, n, x, a), lift, entries)
+    mean = mean_form(X, m, K, n, x, a)
+    averaged = p.have(mean.claim, mean, p.have(averages(X, m, K), averages, summable))
+    p.conclude(p.have(canonical(X, L + 1)(nu), canonical, each), form, averaged)
+
+
+def embeds(X: Term, L: Operand, nu: Term, s: Term, mu: Term) -> Term:
+    """Layer L of ν holds that of μ, with norms at most 1/s times as large."""
+    H, G = layer(X, nu, L), layer(X, mu, L)
+    return forall(G.members, lambda u: H(u) & (s * H.norm(u) <= G.norm(u)))
+
+
+@lemma(
+    "mixed-level", "If a layer holds the others at 1/s_j, the next kernel is above Σ w_j s_j k_j"
+)
+def mixed_level(
+    X: LadderDomain, L: Layers, mus: DeeperLadders, mu: Ladder, w: Shares, s: Weights, v: Weights
+) -> Claim:
+    def fits(j: Term) -> Term:
+        return (v[j] == w[j] * s[j]) & implies(
+            w[j] > 0, (s[j] > 0) & embeds(X, L, mu, s[j], mus[j])
+        )
+
+    mixed = exists(canonical(X, L + 1), lambda nu: above_the_sum(X, L + 1, nu, v, mus))
+    return Claim(holds=implies(from_zero(fits), mixed))
+
+
+@mixed_level.derivation
+def _(p: Derivation, X: Term, L: Term, mus: Term, mu: Term, w: Term, s: Term, v: Term) -> None:
+    H, m = layer(X, mu, L), levels(mus, L)
+    mix, size = mixture(v, m), function(FUNCTION, H.norm)
+
+    def fits(j: Term) -> Term:
+        return (v[j] == w[j] * s[j]) & implies(
+            w[j] > 0, (s[j] > 0) & embeds(X, L, mu, s[j], mus[j])
+        )
+
+    with p.scope():
+        f = p.fix("f", H.members)
+        continuous = p.have(continuous_on(X, f), layer_is_continuous(X, L, mu, f))
+    with p.scope():
+        j = p.fix("j", Natural)
+        ladder = p.have(canonical(X, L + 1)(mus[j]), every_term, witness(j))
+        sphere = p.have(on_the_sphere(X, mus[j], L), ladder, canonical, witness(L))
+        signs = p.have((w[j] >= 0) & (v[j] >= 0), non_negative, witness(j))
+    with p.scope():
+        fitting = p.assume(from_zero(fits))
+        with p.scope():
+            j = p.fix("j", Natural)
+            with p.scope():
+                p.assume(v[j] > 0)
+                G, own = layer(X, mus[j], L), [sphere(j), on_the_sphere]
+                fit = p.have((v[j] == w[j] * s[j]) & (w[j] > 0) & (s[j] > 0), fitting(j), signs(j))
+                with p.scope():
+                    u = p.fix("u", space(m[j]))
+                    unit = p.have(G(u) & (G.norm(u) == 1), own)
+                    held = p.have(H(u) & (s[j] * size(u) <= 1), fitting(j), fit, unit, witness(u))
+                    small = p.have(abs(size(u)) <= 1 / s[j], held, fit)
+                    with p.scope():
+                        p.assume(size(u) == 0)
+                        x = p.fix("x", X)
+                        null = p.have(u(x) == 0, rkhs_bounds(X, H.k, u, x, x)["(81)"], held)
+                    zero = function(POINT, lambda _: 0)
+                    positive = p.have(size(u) > 0, same_function(X, G.k, u, zero), null, unit)
+                borel = p.have(
+                    measurable(m[j], size) & probability(m[j]),
+                    [measurable_norm(X, H.k, m[j]), continuous, held, own],
+                )
+                summable = p.have(
+                    integrable(m[j], size) & (integral(m[j], size) <= 1 / s[j]),
+                    [dominated(m[j], size, lambda _: 1 / s[j]), borel, small],
+                )
+                share = p.have(v[j] * integral(m[j], size) <= w[j], summable, fit)
+                charged = p.have(
+                    v[j] * integral(m[j], size) > 0,
+                    [positive_integral(m[j], size), summable, borel, positive],
+                )
+            term = p.have(v[j] * integral(m[j], size) <= w[j], share, signs(j))
+        with p.scope():
+            N = p.fix("N", Natural)
+            sums = partial_sum(v, lambda j: integral(m[j], size), N), partial_sum(w, lambda _: 1, N)
+            ordered = p.have(sums[0] <= sums[1], lift, term)
+            bounded = p.have(sums[0] <= 1, ordered, series_below, witness(N))
+        moment = integral(mix, size)
+        finite = p.have(
+            integrable(mix, size) & (moment <= 1),
+            least_such_bound(v, m, size, 1),
+            p.have(each_piece(v, lambda j: integrable(m[j], size)), weights_on, summable, signs),
+            p.have(series_below(v, lambda j: integral(m[j], size), 1), series_below, bounded),
+        )
+        first = p.have(v[0] > 0, fitting(0))
+        piece = piece_of_a_mixture(v, m, size, 0)
+        charged = p.have(moment > 0, piece, finite, first, charged(0))
+        with p.scope():
+            u = p.fix("u", space(mix))
+            inside = p.have(H(u), points_of_a_mixture(v, m, u), weights_on, signs, held(u=u))
+        with p.scope():
+            x = p.fix("x", X)
+            with p.scope():
+                j = p.fix("j", Natural)
+                each = p.have(measurable(m[j], lambda u: u(x)), sphere(j), on_the_sphere)
+            values = p.have(
+                measurable(mix, lambda u: u(x)),
+                [measurable_on_a_mixture(v, m, lambda u: u(x)), weights_on, each, signs],
+            )
+        known = [charged, p.have(finite_moment(X, H.k, mix), finite_moment, inside, values, finite)]
+        nu = p.let("ν", topped(X, mu, L, mix))
+        with p.scope():
+            n = p.fix("n", Count)
+            x, a = p.fix("x", Sample), p.fix("a", Vector)
+            q, form = forms(n, x, a), quadratic(ladder_kernel(nu, L), n, x, a)
+            level = one_more_level(X, L, mu, mix, n, x, a)["form"]
+            top = p.have(level.claim, level, known)
+            mean = p.have(integral(mix, q) <= form, top, finite)
+            with p.scope():
+                u = p.fix("u", space(mix))
+                sign = p.have(q(u) >= 0, pullback_form(X, n, x, u, a))
+            with p.scope():
+                j = p.fix("j", Natural)
+                own_form = quadratic(ladder_kernel(mus[j], L + 1 - 1), n, x, a)
+                swapped = p.have(
+                    own_form == integral(m[j], q), level_form(X, L + 1, mus[j], n, x, a), ladder(j)
+                )
+            N = p.fix("N", Natural)
+            mixed = mixed_form(mus, L + 1 - 1, v, N, n, x, a)
+            same = p.have(mixed == partial_sum(v, lambda j: integral(m[j], q), N), lift, swapped)
+            above = p.have(mixed <= form, above_partial_sums(v, m, q, N), same, mean, top, sign)
+        whole = p.have(above_the_sum(X, L + 1, nu, v, mus), above_the_sum, above)
+        z, point = p.obtain("z", ladder_needs_a_point(X, L + 1, mus[0]), ladder(0))
+        built = one_more_level(X, L, mu, mix, 1, lambda _: z, lambda _: 0)["canonical"]
+        found = p.have(
+            exists(canonical(X, L + 1), lambda nu: above_the_sum(X, L + 1, nu, v, mus)),
+            [whole, p.have(built.claim, built, known, point), witness(nu)],
+        )
+    p.conclude(found)
+
+
+@lemma("one-of-the-mixed", "A layer whose kernel is above Σ v_j k_j holds layer j, at 1/√v_j")
+def one_of_the_mixed(
+    X: LadderDomain, L: Depth, mus: Ladders, nu: Ladder, v: Weights, j: Natural
+) -> Claim:
+    return Claim(
+        holds=implies(
+            above_the_sum(X, L, nu, v, mus) & (v[j] > 0), embeds(X, L, nu, sqrt(v[j]), mus[j])
+        )
+    )
+
+
+@one_of_the_mixed.derivation
+def _(p: Derivation, X: Term, L: Term, mus: Term, nu: Term, v: Term, j: Term) -> None:
+    H, G = layer(X, nu, L), layer(X, mus[j], L)
+    with p.scope():
+        c, a, b = p.fix("c", Positive), p.fix("a", Real), p.fix("b", Real)
+        roots = p.have(sqrt(c) * sqrt(1 / c) == 1)
+        turned = p.have(implies(a <= sqrt(1 / c) * b, sqrt(c) * a <= b), roots)
+    with p.scope():
+        above = p.assume(above_the_sum(X, L, nu, v, mus))
+        p.assume(v[j] > 0)
+        with p.scope():
+            n = p.fix("n", Count)
+            x, a = p.fix("x", Sample), p.fix("a", Vector)
+            terms = function(INT, lambda i: v[i] * quadratic(layer(X, mus[i], L).k, n, x, a))
+            with p.scope():
+                i = p.fix("i", Natural)
+                k = layer(X, mus[i], L).k
+                kernel = p.have(
+                    is_kernel(X, k), top_is_a_kernel(X, L, mus[i]), every_term, witness(i)
+                )
+                form = p.have(quadratic(k, n, x, a) >= 0, kernel, is_kernel, witness(n, x, a))
+                sign = p.have(terms(i) >= 0, form, non_negative, witness(i))
+            whole = quadratic(H.k, n, x, a)
+            summed = p.have(
+                mixed_form(mus, L - 1, v, j, n, x, a) <= whole,
+                [above, above_the_sum, witness(n, x, a), witness(j)],
+            )
+            one = p.have(terms(j) <= whole, last_is_below(terms, j), sign, summed)
+            order = p.have(quadratic(G.k, n, x, a) <= 1 / v[j] * whole, one)
+        below = p.have(form_below(X, G.k, 1 / v[j], H.k), order)
+        with p.scope():
+            u = p.fix("u", G.members)
+            held = p.have(
+                within(H, u, sqrt(1 / v[j]), G),
+                [ordered_kernels(X, G.k, H.k, 1 / v[j], u), below, top_is_a_kernel(X, L, nu)],
+            )
+            each = p.have(
+                H(u) & (sqrt(v[j]) * H.norm(u) <= G.norm(u)),
+                [held, turned(v[j], H.norm(u), G.norm(u))],
+            )
+        embedded = p.have(embeds(X, L, nu, sqrt(v[j]), mus[j]), each)
+    p.conclude(embedded)
+
+
+def exponent(L: Operand) -> Term:
+    return 2 - 2 ** (number(2) - L)
+
+
+def raised(w: Term, L: Operand) -> Term:
+    return function(INT, lambda j: if_else(w[j] > 0, w[j] ** exponent(L), 0))
+
+
+@lemma("mixed-exponent", "The weight w^e of one depth gives w·√(w^e) at the next")
+def next_weight(L: Depth, w: Positive) -> Claim:
+    return Claim(
+        holds=(w ** exponent(L) > 0) & (w ** exponent(L + 1) == w * sqrt(w ** exponent(L)))
+    )
+
+
+@next_weight.derivation
+def _(p: Derivation, L: Term, w: Term) -> None:
+    halved = p.have(exponent(L + 1) == 1 + exponent(L) / 2)
+    with p.scope():
+        e, d = p.fix("e", Real), p.fix("d", Real)
+        p.assume(d == 1 + e / 2)
+        law = p.have((w**e > 0) & (w**d == w * sqrt(w**e)))
+    p.conclude(law(exponent(L), exponent(L + 1)), halved)
+
+
+@lemma("mixed-ladder", "Some canonical ladder has a top kernel above Σ w_j^e k_j, e = 2 - 2^(2-L)")
+def mixed_ladder(X: LadderDomain, L: Depth, mus: Ladders, w: Shares) -> Claim:
+    return Claim(
+        holds=exists(canonical(X, L), lambda nu: above_the_sum(X, L, nu, raised(w, L), mus))
+    )
+
+
+@mixed_ladder.derivation
+def _(p: Derivation, X: Term, L: Term, mus: Term, w: Term) -> None:
+    def mixed(l: Operand) -> Term:
+        return exists(canonical(X, l), lambda nu: above_the_sum(X, l, nu, raised(w, l), mus))
+
+    with p.scope():
+        l = p.fix("l", span(1, L))
+        with p.scope():
+            j = p.fix("j", Natural)
+            own = p.have(canonical(X, L)(mus[j]), every_term, witness(j))
+            cut = p.have(canonical(X, l)(mus[j]), own, canonical)
+        shallow = p.have(every_term(canonical(X, l), mus), every_term, cut)
+    with p.scope():
+        l = p.fix("l", INT)
+        signs = p.have(non_negative(raised(w, l)), non_negative)
+
+    ones = function(INT, lambda _: 1)
+    with p.scope():
+        j = p.fix("j", Natural)
+        linear = p.have(layer(X, mus[j], 1).k == layer(X, mus[0], 1).k, ladder_kernel)
+        fit = p.have(embeds(X, 1, mus[0], ones[j], mus[j]), linear)
+        weight = p.have(raised(w, 2)[j] == w[j] * ones[j], non_negative, witness(j))
+    base = p.have(
+        mixed(2),
+        [mixed_level(X, 1, mus, mus[0], w, ones, raised(w, 2)), fit, weight, shallow(2), cut(1, 0)],
+        [signs(2), p.have(non_negative(ones), non_negative)],
+    )
+    with p.scope():
+        l = p.fix("l", Depth)
+        p.assume(l + 1 <= L)
+        mu, found = p.obtain("μ", p.assume(mixed(l)))
+        v, s = raised(w, l), function(INT, lambda j: sqrt(raised(w, l)[j]))
+        with p.scope():
+            j = p.fix("j", Natural)
+            law = next_weight(l, w[j]), non_negative, witness(j)
+            weight = p.have((raised(w, l + 1)[j] == w[j] * s[j]) & (s[j] >= 0), law)
+            positive = p.have(implies(w[j] > 0, (v[j] > 0) & (s[j] > 0)), law)
+            fit = p.have(
+                implies(w[j] > 0, embeds(X, l, mu, s[j], mus[j])),
+                [one_of_the_mixed(X, l, mus, mu, v, j), found, positive, shallow(l), signs(l)],
+            )
+        step = p.have(
+            mixed(l + 1),
+            [
+                mixed_level(X, l, mus, mu, w, s, raised(w, l + 1)),
+                found,
+                shallow(l + 1),
+                signs(l + 1),
+            ],
+            [weight, positive, fit, p.have(non_negative(s), non_negative, weight)],
+        )
+    p.conclude(p.induct(lambda l: implies(l <= L, mixed(l)), 2, base, step)(L))

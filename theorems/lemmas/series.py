@@ -1,0 +1,176 @@
+"""The geometric weights of (47), and one piece of a mixture of measures."""
+
+from theorems.facts.measures import (
+    Density,
+    Measures,
+    Weights,
+    above_partial_sums,
+    mixture,
+    non_negative,
+    partial_sum,
+    points_of_a_mixture,
+    weights_on,
+)
+from theorems.facts.topology import from_index
+from theorems.kinds.mixtures import decay, shares
+from verify import (
+    INT,
+    Claim,
+    Count,
+    Derivation,
+    Element,
+    Natural,
+    Positive,
+    Sequence,
+    Sum,
+    Term,
+    exists,
+    floor,
+    forall,
+    implies,
+    integrable,
+    integral,
+    last_term,
+    lemma,
+    lift,
+    space,
+    span,
+    witness,
+)
+
+
+@lemma("geometric-weights", "The weights 2^(-(n + 1) l) shrink by the factor 2^l")
+def ratio_of_weights(l: Count, n: Natural) -> Claim:
+    return Claim(
+        holds={
+            "positive": (decay(l, n) > 0) & (2**l >= 2) & (shares(l)[n] > 0),
+            "ratio": decay(l, n) == 2**l * decay(l, n + 1),
+            "first": 2**l * decay(l, 0) == 1,
+        }
+    )
+
+
+@ratio_of_weights.derivation
+def _(p: Derivation, l: Term, n: Term) -> None:
+    signs = p.have((decay(l, n) > 0) & (2**l >= 2), decay)
+    ratio = p.have(2 ** (-(n + 1) * l) == 2**l * 2 ** (-(n + 1 + 1) * l))
+    p.conclude(
+        signs,
+        p.have(decay(l, n) == 2**l * decay(l, n + 1), ratio, decay),
+        p.have(2**l * decay(l, 0) == 1, decay),
+    )
+
+
+@lemma("geometric-series", "The shares of (47) up to n leave 2^(-(n + 1) l), at most 1/(n + 2)")
+def geometric_series(l: Count, n: Natural) -> Claim:
+    return Claim(
+        holds={
+            "sum": partial_sum(shares(l), lambda _: 1, n) == 1 - decay(l, n),
+            "small": (decay(l, n) > 0) & (decay(l, n) * (n + 2) <= 1),
+        }
+    )
+
+
+@geometric_series.derivation
+def _(p: Derivation, l: Term, n: Term) -> None:
+    def summed(m: Term | int) -> Term:
+        return partial_sum(shares(l), lambda _: 1, m) == 1 - decay(l, m)
+
+    def small(m: Term | int) -> Term:
+        return decay(l, m) * (m + 2) <= 1
+
+    first = ratio_of_weights(l, 0)
+    with p.scope():
+        m = p.fix("m", Natural)
+        both = ratio_of_weights(l, m), ratio_of_weights(l, m + 1)["positive"]
+        halved = p.have((decay(l, m + 1) > 0) & (2 * decay(l, m + 1) <= decay(l, m)), both)
+        p.assume(summed(m) & small(m))
+        step = [p.have(summed(m + 1), last_term, both), p.have(small(m + 1), halved)]
+    base = p.have(summed(0), last_term, first), p.have(small(0), first)
+    always = p.induct(lambda m: summed(m) & small(m), 0, base, step)
+    p.conclude(always(n), ratio_of_weights(l, n)["positive"])
+
+
+@lemma("weights-vanish", "The weights 2^(-(n + 1) l) fall below any positive number")
+def weights_vanish(l: Count, epsilon: Positive) -> Claim:
+    return Claim(
+        holds=exists(INT, lambda N: (N >= 1) & from_index(N, lambda n: decay(l, n) <= epsilon))
+    )
+
+
+@weights_vanish.derivation
+def _(p: Derivation, l: Term, epsilon: Term) -> None:
+    N = floor(1 / epsilon) + 1
+    with p.scope():
+        n = p.fix("n", INT)
+        p.assume(n >= N)
+        large = p.have((n >= 1) & (epsilon * (n + 2) >= 1))
+        small = p.have(decay(l, n) <= epsilon, geometric_series(l, n)["small"], large)
+    p.conclude(
+        p.have((N >= 1) & from_index(N, lambda n: decay(l, n) <= epsilon), small), witness(N)
+    )
+
+
+@lemma("last-term-below", "A sum of non-negative terms is at least its last one")
+def last_is_below(a: Sequence, n: Natural) -> Claim:
+    return Claim(
+        given={"signs": forall(span(0, n), lambda j: a[j] >= 0)}, holds=a[n] <= Sum(a, 0, n)
+    )
+
+
+@last_is_below.derivation
+def _(p: Derivation, a: Term, n: Term) -> None:
+    p.conclude(p.have(Sum(a, 0, n - 1) >= 0, lift), last_term(a, 0, n))
+
+
+@lemma("inside-a-mixture", "A mixture holds the points of each piece of positive weight")
+def inside_a_mixture(w: Weights, m: Measures, j: Natural, x: Element) -> Claim:
+    return Claim(holds=implies((w[j] > 0) & space(m[j])(x), space(mixture(w, m))(x)))
+
+
+@inside_a_mixture.derivation
+def _(p: Derivation, w: Term, m: Term, j: Term, x: Term) -> None:
+    p.conclude(points_of_a_mixture(w, m, x), weights_on, witness(j))
+
+
+@lemma("piece-of-a-mixture", "A mixture is above each of its weighted pieces")
+def piece_of_a_mixture(w: Weights, m: Measures, f: Density, j: Natural) -> Claim:
+    mu = mixture(w, m)
+    return Claim(
+        given={"integrable": integrable(mu, f), "sign": forall(space(mu), lambda x: f(x) >= 0)},
+        holds=implies(w[j] > 0, integrable(m[j], f))
+        & (w[j] * integral(m[j], f) <= integral(mu, f)),
+    )
+
+
+@piece_of_a_mixture.derivation
+def _(p: Derivation, w: Term, m: Term, f: Term, j: Term) -> None:
+    sums = above_partial_sums(w, m, f, j)
+    known = p.have(sums.claim, sums)
+    with p.scope():
+        i = p.fix("i", Natural)
+        with p.scope():
+            p.assume(w[i] > 0)
+            summable = p.have(integrable(m[i], f), known, weights_on, witness(i))
+            with p.scope():
+                x = p.fix("x", space(m[i]))
+                each = p.have(f(x) >= 0, inside_a_mixture(w, m, i, x))
+            positive = p.have(integral(m[i], f) >= 0, lift, each, summable)
+        term = p.have(w[i] * integral(m[i], f) >= 0, positive, non_negative)
+    p.conclude(last_is_below(lambda i: w[i] * integral(m[i], f), j), term, known, summable(j))
+
+
+@lemma("inverse-share", "The reciprocal of a share of (47)")
+def inverse_share(l: Count, j: Natural) -> Claim:
+    top = 2 ** ((j + 1) * l)
+    return Claim(
+        holds=(top * decay(l, j) == 1)
+        & (top / (2**l - 1) > 0)
+        & (top / (2**l - 1) * shares(l)[j] == 1)
+    )
+
+
+@inverse_share.derivation
+def _(p: Derivation, l: Term, j: Term) -> None:
+    product = p.have(2 ** ((j + 1) * l) * decay(l, j) == 1, decay)
+    p.conclude(product, ratio_of_weights(l, j)["positive"])
