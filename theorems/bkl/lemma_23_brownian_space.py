@@ -48,6 +48,10 @@ from verify import (
 FEATURES = function(REAL, feature)
 
 
+def restricted_to(piece: Term, g: Term) -> Term:
+    return function(REAL, lambda t: indicator(space(piece)(t)) * g(t))
+
+
 def pairing(f: Term, g: Term) -> Term:
     return l2_inner(line, f, g)
 
@@ -93,7 +97,7 @@ def _(p: Derivation, g: Term, x: Term) -> None:
         with p.scope():
             p.assume(side)
             piece = segment(low, high)
-            cut = function(REAL, lambda t, piece=piece: indicator(space(piece)(t)) * g(t))
+            cut = restricted_to(piece, g)
             whole = sign * integral(line, g * feature(x))
             same = p.have(
                 (integral(line, cut) == whole) & integrable(line, cut), lift, feature, summable
@@ -160,7 +164,7 @@ def _(p: Derivation, h: Term, g: Term) -> None:
         alike = p.have(
             same_in_l2(line, g, least), same_primitive(g, least), derivative, has_derivative
         )
-        size = p.have(
+        equal = p.have(
             norm(h) == l2_norm(line, g),
             alike,
             found,
@@ -170,7 +174,7 @@ def _(p: Derivation, h: Term, g: Term) -> None:
         )
         energy = p.have(
             norm(h) ** 2 == integral(line, g**2),
-            size,
+            equal,
             l2_square(line, g),
             has_derivative,
             ref="Step 3, norm (b)",
@@ -184,7 +188,7 @@ def _(p: Derivation, h: Term, g: Term) -> None:
         known = [p.have(in_l2(line, g) & (h(x) == primitive(g)(x)), has_derivative), paired(g, x)]
         pairing_by_cases(p, g, x, known)
         value, size = pairing(g, feature(x)), l2_norm(line, feature(x))
-        own = [kernel(x, x), l2_square(line, feature(x))]
+        own = kernel(x, x), l2_square(line, feature(x))
         p.have(h(x) == value, known, ref="Step 2, evaluation (a)")
         bound = l2_cauchy_schwarz(line, g, feature(x))
         p.have(
@@ -211,12 +215,12 @@ def _(p: Derivation, h: Term, g: Term) -> None:
         d = p.fix("d", Derivative)
         p.assume(has_derivative(h, d))
         other = p.have(in_l2(line, d) & (h(x) == primitive(d)(x)), has_derivative)
-        difference = [
+        difference = (
             l2_expansion(line, g - d, 1, g, -1, d),
             l2_linear(line, g - d, 1, g, -1, d, feature(x)),
             paired(d, x),
             paired(g - d, x),
-        ]
+        )
         p.have(primitive(g - d)(x) == 0, difference, known, other, own, ref="Step 2, difference")
         p.have(
             same_in_l2(line, g, d), same_primitive(g, d), has_derivative, ref="Step 2, uniqueness"

@@ -53,7 +53,7 @@ def _(p: Derivation, X: Term, L: Term, f: Term, x: Term, y: Term) -> None:
     with p.scope():
         nu = p.fix("ν", S)
         k = layer(X, nu, L).k
-        top = [rkhs_bounds(X, k, f, x, y), nested_bounds(X, L, nu, L - 1, x, y), realisations]
+        top = rkhs_bounds(X, k, f, x, y), nested_bounds(X, L, nu, L - 1, x, y), realisations
         diagonal, metric = norm(nu) * sqrt(k(x, x)), norm(nu) * sqrt(distance_squared(k, x, y))
         values = [
             p.have(abs(f(x)) <= diagonal, top, ref="(36a)"),

@@ -34,7 +34,6 @@ from verify import (
     function,
     if_else,
     inf,
-    integers_from,
     integral,
     ladders,
     measurable,
@@ -242,4 +241,7 @@ OtherInSpace = Annotated[InSpace, using(L="M")]
 OtherRealisation = Annotated[Realisation, using(f="g")]
 Deeper = Annotated[Ladder, using(L=lambda L: L + 1)]
 BelowTheTop = Annotated[InLayer, using(mu="top")]
-SmallDepth = Annotated[Term, integers_from(2, 3)]  # any depth; only the samples are shallow
+# Any depth from 2. Only the samples are shallow, since deep ladders are slow to build.
+SmallDepth = Annotated[
+    Term, Kind("an integer from 2", INT, lambda L: L >= 2, lambda d: d.choice((2, 2, 2, 2, 2, 3)))
+]

@@ -227,11 +227,6 @@ def trace_condition(X: Term) -> Term:
     return exists([X, POINT], lambda x0, w: (dot(w, x0) == 0) & rises(X, w, x0))
 
 
-def increment_condition(X: Term) -> Term:
-    """The same, without asking that u₁ vanish at x0."""
-    return exists([X, POINT], lambda x0, w: rises(X, w, x0))
-
-
 def has_a_segment(X: Term, v: Term, w: Term) -> dict[str, Term]:
     return {"distinct": v != w, "a segment": holds_segment(X, v, w)}
 

@@ -7,6 +7,7 @@ from theorems.facts.rkhs import same_function
 from theorems.kinds.atoms import Depth
 from theorems.kinds.domain import LadderDomain
 from theorems.kinds.ladders import (
+    LADDER,
     InLayer,
     InSpace,
     Ladder,
@@ -25,6 +26,7 @@ from verify import (
     between,
     exists,
     forall,
+    function,
     inf,
     inf_is_below,
     inf_is_greatest,
@@ -79,7 +81,7 @@ def only_the_domain_counts(
 
 @only_the_domain_counts.derivation
 def _(p: Derivation, X: Term, L: Term, f: Term, g: Term) -> None:
-    S, norm = realisations(X, L, f), lambda nu: layer(X, nu, L).norm(f)
+    S, norm = realisations(X, L, f), function(LADDER, lambda nu: layer(X, nu, L).norm(f))
     with p.scope():
         nu = p.fix("ν", S)
         reasons = same_function(X, layer(X, nu, L).k, f, g), below_the_norm(X, L, nu, g)

@@ -181,7 +181,7 @@ def ladder_needs_a_point(X: LadderDomain, L: Depth, mu: Ladder) -> Claim:
 @ladder_needs_a_point.derivation
 def _(p: Derivation, X: Term, mu: Term) -> None:
     H, zero = layer(X, mu, 1), function(POINT, lambda _: 0)
-    sphere = [p.have(on_the_sphere(X, mu, 1), canonical, witness(1)), on_the_sphere]
+    sphere = p.have(on_the_sphere(X, mu, 1), canonical, witness(1)), on_the_sphere
     has_mass = equal_integrands(mu[1], lambda _: 1, lambda _: 0)
     u, member = p.obtain("u", p.have(exists(space(mu[1]), lambda u: H(u)), has_mass, sphere))
     unit = p.have(H(u) & (H.norm(u) == 1), member, sphere)

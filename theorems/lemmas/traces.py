@@ -1,5 +1,8 @@
 """What both printed proofs say of a profile that is a multiple of s^a on [0, 1/2]."""
 
+from fractions import Fraction
+from typing import Any
+
 from theorems.facts.dirac import dirac
 from theorems.facts.euclid import AnyPoint
 from theorems.kinds.brownian import Profile, compose
@@ -34,13 +37,20 @@ from verify import (
     forall,
     function,
     interval,
+    ladders,
     lemma,
     number,
     witness,
 )
 
 
-@definition("g(s) is s^a/κ on [0, 1/2]")
+def _is_a_power(g: Any, a: Any, kappa: Any) -> Any:
+    if not (isinstance(g, ladders.PowerProfile) and g.cap >= HALF):
+        return NotImplemented
+    return g.exponent == a and g.coefficient * kappa == 1
+
+
+@definition("g(s) is s^a/κ on [0, 1/2]", evaluate=_is_a_power)
 def is_a_power_near_zero(g: RealFunction, a: Positive, kappa: Positive) -> Term:
     return forall(interval(0, HALF), lambda s: g(s) == s**a / kappa)
 
@@ -109,6 +119,17 @@ def power_bounds(
         },
         holds=has_power_bounds(compose(iterate(g, l), v), a**l, rho),
     )
+
+
+power_bounds.instance(
+    g=ladders.PowerProfile(Fraction(3, 5)),
+    a=Fraction(3, 5),
+    kappa=1,
+    v=ladders.ramp(1, 1),
+    rho=1,
+    c1=1,
+    C1=1,
+)
 
 
 @power_bounds.derivation

@@ -187,11 +187,11 @@ def construction(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term) -> None
         g, s = p.fix("g", Profile), p.fix("s", interval(0, HALF))
         p.assume(is_a_power_near_zero(g, a, 1))
         half = p.have(g(HALF) > 0, is_a_power_near_zero, witness(HALF))
-        kappa = p.have(norm(g) > 0, half, profile_bounds(g, HALF, 0)["value"])
+        positive = p.have(norm(g) > 0, half, profile_bounds(g, HALF, 0)["value"])
         h = (1 / norm(g)) * g
         p.have(
             (norm(h) == 1) & (h(s) == s**a / norm(g)),
-            kappa,
+            positive,
             is_a_power_near_zero,
             witness(s),
             ref="(95)",
