@@ -84,6 +84,16 @@ class Argument:
 
 
 @dataclass
+class MutantRecord:
+    """An altered statement, and what an attack made of it."""
+
+    id: str
+    description: str
+    outcome: str
+    cases: int = 0
+
+
+@dataclass
 class ResultRecord:
     id: str
     title: str
@@ -118,3 +128,5 @@ class ResultRecord:
     certificate: dict[str, Any] | None = None
     findings: list[dict[str, Any]] = field(default_factory=list)
     message: str | None = None
+    mutants: list[MutantRecord] | None = None  # None unless `report --mutants` attacked them
+    mutants_error: str | None = None

@@ -1,0 +1,89 @@
+import os
+import shutil
+
+import pytest
+
+playwright = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+NAMES = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on PATH or in $CHROMIUM")
+
+
+@pytest.fixture(scope="module")
+def tab():
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield browser.new_page()
+        browser.close()
+
+
+@pytest.fixture
+def page(tab, made):
+    """The report, opened from its file. Every test also checks that it was quiet and offline."""
+    address, complaints, requests = (made.out / "index.html").as_uri(), [], []
+    listeners = dict.fromkeys(("console", "pageerror", "dialog"), lambda x: complaints.append(x))
+    listeners["request"] = lambda request: requests.append(request.url)
+    tab.goto("about:blank")
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    tab.goto(address)
+    yield tab
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert complaints == []
+    assert {url.partition("#")[0] for url in requests} == {address}
+
+
+def shown(page):
+    return page.locator(".result:visible").evaluate_all("all => all.map(x => x.id)")
+
+
+def test_the_first_screen_has_the_findings_and_the_counts(page, made):
+    for text in ("False conclusions", "version 7", "2 printed"):
+        playwright.expect(page.get_by_text(text).first).to_be_in_viewport()
+    assert made.markup in page.locator(".findings.fails h3").inner_text()
+    assert page.locator("script").count() == 1
+
+
+def test_filters_and_search(page):
+    assert shown(page) == ["my.lemma-1", "my.lemma-1.repaired", "my.theorem-2", "other.lemma-3"]
+    page.select_option("[name=verdict]", "proved")
+    assert shown(page) == ["my.lemma-1.repaired", "other.lemma-3"]
+    page.select_option("[name=paper]", "my")
+    assert shown(page) == ["my.lemma-1.repaired"]
+    page.select_option("[name=verdict]", "")
+    page.select_option("[name=paper]", "")
+    page.fill("[name=text]", "A QUARTIC")
+    assert shown(page) == ["other.lemma-3"]
+    page.fill("[name=text]", "a bridge")
+    assert shown(page) == []
+    page.check("[name=lemmas]")
+    assert shown(page) == ["lemma.bridge"]
+
+
+def test_a_graph_node_shows_its_reach_and_opens_its_result_despite_the_filter(page):
+    page.select_option("[name=verdict]", "proved")
+    node = page.locator('.node[data-id="my.lemma-1"]')
+    node.hover()
+    reached = page.locator(".node.reached").evaluate_all("all => all.map(x => x.dataset.id)")
+    assert reached == ["my.lemma-1", "my.theorem-2"]
+    assert "✗" in node.text_content()
+    node.click()
+    result = page.locator('[id="my.lemma-1"]')
+    playwright.expect(result.locator(".statement")).to_be_in_viewport()
+    assert page.url.endswith("#my.lemma-1")
+    worked = result.locator(".worked").inner_text()
+    assert "x = " in worked and "on the left" in worked and "unused" not in worked
+    base, exponent = (box.bounding_box() for box in result.locator("msup > *").all()[:2])
+    assert exponent["y"] < base["y"] and exponent["height"] < base["height"] * 1.2
+
+
+def test_a_link_opens_a_supporting_lemma_and_a_phone_needs_no_sideways_scrolling(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto(f"{page.url}#lemma.bridge")
+    playwright.expect(page.locator('[id="lemma.bridge"] .statement')).to_be_in_viewport()
+    page.locator("details").evaluate_all("all => all.forEach(x => x.open = true)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375

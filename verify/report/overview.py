@@ -1,0 +1,136 @@
+"""A run, arranged as the documents present it."""
+
+from __future__ import annotations
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any
+
+from verify.record import ResultRecord, Status, StepRecord, Verdict
+from verify.report import findings, graph, names
+from verify.results import Severity
+from verify.runner import Run, Settings
+
+
+@dataclass
+class PaperSummary:
+    key: str
+    title: str
+    version: str | None
+    sha256: str | None
+    printed: list[ResultRecord]
+    companions: list[ResultRecord]
+
+    @property
+    def steps(self) -> Counter[Status]:
+        records = (*self.printed, *self.companions)
+        return Counter(step.status for record in records for step in record.steps if step.printed)
+
+
+class Overview:
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.records = {record.id: record for record in run.results}
+        # A run of supporting lemmas alone has nothing else to show.
+        self.main = [record for record in run.results if not record.auxiliary] or run.results
+        self.edges = graph.citations(self.records, [record.id for record in self.main])
+        self.lemmas = [record for record in run.results if record.id not in self.edges]
+        self.papers = list(self._papers())
+        self.errata = findings.ranked(run.results)
+        self.refuted = [record for record in self.main if record.verdict is Verdict.REFUTED]
+        self.facts = {fact.id: fact for fact in run.facts}
+        self.anchors = {*self.records, *self.facts, *(item.id for item in run.definitions)}
+        self.certificates: dict[str, dict[str, Any]] = {}
+        for record in run.results:
+            self._file_certificates(record)
+
+    def _papers(self) -> Iterator[PaperSummary]:
+        declared = {paper.get("key"): paper for paper in self.run.papers}
+        for key in dict.fromkeys(names.paper_of(record.id) for record in self.main):
+            paper = declared.get(key, {})
+            own = [record for record in self.main if names.paper_of(record.id) == key]
+            yield PaperSummary(
+                key,
+                paper.get("title", key),
+                paper.get("version"),
+                paper.get("sha256"),
+                [record for record in own if not names.is_companion(record.id)],
+                [record for record in own if names.is_companion(record.id)],
+            )
+
+    def _file_certificates(self, record: ResultRecord) -> None:
+        if record.verdict is Verdict.ERROR:
+            return
+        stem = f"certificates/{names.slug(record.id)}"
+        if record.certificate and record.verdict is Verdict.REFUTED:
+            self.certificates[f"{stem}.json"] = record.certificate
+        seen = Counter[str]()
+        for step in record.steps:
+            if step.certificate and not self.certificate_file(step):
+                label = names.letters(step.ref or "") or "unnumbered"
+                seen[label] += 1
+                again = f"+{seen[label]}" if seen[label] > 1 else ""
+                self.certificates[f"{stem}+step-{label}{again}.json"] = step.certificate
+
+    def certificate_file(self, item: ResultRecord | StepRecord) -> str | None:
+        """A step that restates a refuted result has that result's certificate."""
+        if isinstance(item, StepRecord) and not item.certificate and item.restates in self.records:
+            item = self.records[item.restates or ""]
+        files = (name for name, content in self.certificates.items() if content == item.certificate)
+        return next(files, None) if item.certificate else None
+
+    def name(self, id: str) -> str:
+        """The short name, with the paper's key where there are several papers."""
+        short = names.short_name(id)
+        alone = len(self.papers) == 1 and self.papers[0].key == names.paper_of(id)
+        return short if alone or short == id else f"{names.paper_of(id).upper()} {short}"
+
+    def title(self, key: str) -> str:
+        return next((paper.title for paper in self.papers if paper.key == key), key)
+
+    def verdicts(self) -> list[Verdict]:
+        """The columns of the table of counts."""
+        usual = Verdict.PROVED, Verdict.REFUTED, Verdict.TESTED
+        found = {record.verdict for record in self.main}
+        return [verdict for verdict in Verdict if verdict in usual or verdict in found]
+
+    def errata_of(self, paper: PaperSummary, severity: Severity) -> list[findings.Erratum]:
+        """The findings in supporting lemmas go with the first paper that rests on them."""
+
+        def owner(id: str) -> str:
+            users = (r.id for r in self.main if id == r.id or id in (*r.cites, *r.rests_on))
+            return names.paper_of(id if id in self.edges else next(users, self.main[0].id))
+
+        return [e for e in self.errata.get(severity, ()) if owner(e.record.id) == paper.key]
+
+    def users(self, id: str) -> list[str]:
+        return [record.id for record in self.run.results if id in record.cites]
+
+    def reach(self, id: str) -> list[ResultRecord]:
+        return [self.records[user] for user in graph.reach(id, self.edges, self.records)]
+
+    def drawing(self, paper: PaperSummary) -> graph.Drawing:
+        own = {id: cited for id, cited in self.edges.items() if names.paper_of(id) == paper.key}
+        return graph.draw(own, {record.id for record in self.refuted})
+
+    def _sources(self, id: str) -> list[str]:
+        """The files and folders among the targets, unless the result is an installed one."""
+        targets = self.run.settings.targets
+        if any(fnmatchcase(id, target) for target in targets):
+            return []
+        paths = (t for t in targets if not any(fnmatchcase(other, t) for other in self.records))
+        return list(dict.fromkeys(path.partition("::")[0] for path in paths))
+
+    def command(self, verb: str, id: str) -> str:
+        settings, usual, sources = self.run.settings, Settings(), self._sources(id)
+        targets = [f"{sources[0]}::{id}"] if len(sources) == 1 else sources or [id]
+        profile = ["--profile", settings.profile] * (settings.profile != usual.profile)
+        seed = ["--seed", str(settings.seed)] * (settings.seed != usual.seed)
+        return shlex.join(["bkl-verify", verb, *targets, *profile, *seed])
+
+    def replay_command(self, id: str, file: str) -> str:
+        sources = (word for source in self._sources(id) for word in ("--results", source))
+        return shlex.join(["bkl-verify", "replay", file, *sources])
