@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, get_args
 
 from verify.kinds import CONSTANT, Kind, Variable, declare
@@ -218,10 +218,8 @@ class Citation:
         body = implies(all_of(*goal.hypotheses), holds)
 
         def make(found: tuple[Term, ...], chosen: dict[Sort, Sort]) -> Theorem:
-            theorem = kernel.cite(self.statement)
             changed = {a: b for a, b in (chosen | sorts).items() if a is not b}
-            if changed:
-                theorem = kernel.at_sorts(theorem, tuple(changed), tuple(changed.values()))
+            theorem = _cited(self.statement, tuple(changed), tuple(changed.values()))
             every = fixed | dict(zip(open_, found, strict=True))
             theorem = kernel.specialise(theorem, tuple(every[var] for var in terms))
             if self.part and len(goal.parts) > 1:
@@ -234,6 +232,12 @@ class Citation:
         return Rule(
             list(open_.values()), substitute(body, values, sorts), make, instantiated, rigid
         )
+
+
+@lru_cache(maxsize=4096)
+def _cited(statement: Statement, variables: tuple[Sort, ...], sorts: tuple[Sort, ...]) -> Theorem:
+    theorem = kernel.cite(statement)
+    return kernel.at_sorts(theorem, variables, sorts) if variables else theorem
 
 
 FACTS: dict[str, Fact] = {}

@@ -8,6 +8,7 @@ pickle. What a job prints goes to standard error.
 from __future__ import annotations
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -64,6 +65,8 @@ def _die_with_parent() -> None:
 def _work(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
     _die_with_parent()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for z3 to return
+    gc.freeze()  # a job makes millions of small terms, and few cycles
+    gc.set_threshold(200_000)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     try:

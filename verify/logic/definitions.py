@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from verify.logic.sorts import INT, SortError
 from verify.logic.terms import (
@@ -69,6 +69,7 @@ class Definition(Symbol):
                 return
         raise ValueError(f"{self.name} must recur as if_else(n <= start, base, ... at n - 1 ...)")
 
+    @lru_cache(maxsize=20_000)  # noqa: B019 (definitions live for ever anyway)
     def expansion(self, use: App) -> Term:
         values = dict(zip(self.parameters, use.args, strict=True))
         sorts = {a: b for a, b in zip(self.variables, use.sorts, strict=True) if a is not b}

@@ -7,6 +7,7 @@ Everything else is decided by z3, to which a quantified formula is just a letter
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NoReturn, ParamSpec, Protocol
@@ -14,7 +15,7 @@ from typing import Any, NoReturn, ParamSpec, Protocol
 from verify.logic import smt
 from verify.logic.definitions import Definition
 from verify.logic.language import close, conjuncts, forall, implies
-from verify.logic.sorts import BOOL, INT, Sort, set_of
+from verify.logic.sorts import BOOL, INT, Sort, SortError, set_of
 from verify.logic.terms import (
     EXISTS,
     FORALL,
@@ -24,11 +25,12 @@ from verify.logic.terms import (
     Lam,
     Term,
     Var,
-    abstract,
     apply,
-    fresh,
+    body_of,
     function,
     has,
+    instantiate,
+    lam,
     parts,
     substitute,
 )
@@ -180,8 +182,10 @@ def at_sorts(theorem: Theorem, variables: tuple[Sort, ...], sorts: tuple[Sort, .
 def _strip(formula: Term, values: tuple[Term, ...], universal: bool) -> Term:
     for value in values:
         require(has(formula, FORALL if universal else EXISTS), "too many values")
-        formula = apply(parts(formula)[0], value)
-    return formula
+        if not (domain := parts(formula)[0].sort.args[0]).contains(value.sort):
+            raise SortError(f"{value} is {value.sort}, where {domain} is needed")
+        formula = body_of(parts(formula)[0])
+    return instantiate(formula, values)
 
 
 @rule
@@ -236,18 +240,18 @@ def induction(holds: Term, start: Term) -> Inference:
 def unfold(term: Term, definition: Definition) -> Inference:
     """The term equals itself with each use of the definition written out once."""
     require(isinstance(definition, Definition), "not a definition")
-    done: dict[Term, Term] = {}
 
+    @functools.cache
     def expand(part: Term) -> Term:
-        if part not in done:
-            done[part] = part
-            if isinstance(part, Lam):
-                var = fresh(part.sort.args[0])
-                done[part] = abstract(var, expand(apply(part, var)))
-            elif isinstance(part, App):
-                built = part.symbol.build(part.sorts, tuple(map(expand, part.args)))
-                ours = part.symbol is definition and isinstance(built, App)
-                done[part] = definition.expansion(built) if ours else built  # type: ignore[arg-type]
-        return done[part]
+        if isinstance(part, Lam):
+            return lam(part.sort.args[0], expand(part.body))
+        if not isinstance(part, App):
+            return part
+        args = tuple([expand(arg) for arg in part.args])
+        same = all(map(operator.is_, args, part.args))
+        built = part if same else part.symbol.build(part.sorts, args)
+        if part.symbol is definition and isinstance(built, App):
+            return definition.expansion(built)
+        return built
 
     return Inference(term == expand(term), trusts=(definition,))

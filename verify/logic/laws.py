@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, permutations, product
 
 from verify import reals
@@ -67,12 +68,18 @@ def _enclosure(term: App) -> Iterator[Term]:
     yield (term >= low) & (term <= high)
 
 
+@lru_cache(maxsize=20_000)
 def _ordered(a: Term, b: Term, x: Term, y: Term) -> Term:
     """x and y are in the same order as a and b."""
     return ((a < b) == (x < y)) & ((a > b) == (x > y))
 
 
-def single(term: App) -> Iterator[Term]:
+@lru_cache(maxsize=20_000)
+def single(term: App) -> tuple[Term, ...]:
+    return tuple(_single(term))
+
+
+def _single(term: App) -> Iterator[Term]:
     if not term.free and term.symbol in ENCLOSABLE:
         yield from _enclosure(term)
     x = term.args[0] if term.args else term

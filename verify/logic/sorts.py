@@ -17,11 +17,17 @@ class Sort:
     name: str
     args: tuple[Sort, ...]
     variables: frozenset[Sort]
+    is_function: bool
+    is_number: bool
 
     def __new__(cls, name: str, *args: Sort) -> Sort:
         if (name, args) not in cls._known:
             self = cls._known[name, args] = super().__new__(cls)
             self.name, self.args = name, args
+            self.is_function, self.is_number = (
+                name == "Function",
+                name in ("Real", "Int") and not args,
+            )
             own = [self] if name.startswith("'") else []
             self.variables = frozenset(own).union(*(arg.variables for arg in args))
         return cls._known[name, args]
@@ -33,14 +39,6 @@ class Sort:
         if self.is_function:
             return f"({self.args[0]} → {self.args[1]})"
         return f"{self.name}({', '.join(map(str, self.args))})" if self.args else self.name
-
-    @property
-    def is_function(self) -> bool:
-        return self.name == "Function"
-
-    @property
-    def is_number(self) -> bool:
-        return self is REAL or self is INT
 
     def substitute(self, sorts: SortMap) -> Sort:
         if not self.variables:

@@ -10,12 +10,13 @@ from __future__ import annotations
 import inspect
 import itertools
 import operator
+import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache, lru_cache
 from types import FunctionType
-from typing import Any, NoReturn, TypeAlias, TypeVar
-from weakref import WeakValueDictionary
+from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar
 
 from verify import reals
 from verify.logic.sorts import BOOL, INT, REAL, A, B, Sort, SortError, SortMap, arrow, fit, join
@@ -126,24 +127,50 @@ class App(Term):
 
 
 _T = TypeVar("_T", bound=Term)
-_interned: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
 _NOTHING: frozenset[Var] = frozenset()
+
+
+class _Table:
+    """The living terms. Its keys hold ids, which are reused only once their term is dead too."""
+
+    entries: ClassVar[dict[tuple[object, ...], weakref.ref[Any]]] = {}
+    sweep_at = 500_000
+
+
+def _find(key: tuple[object, ...]) -> Any:
+    entry = _Table.entries.get(key)
+    return entry() if entry else None
+
+
+def _create(shape: type[_T], key: tuple[object, ...], sort: Sort, parts: Sequence[Term] = ()) -> _T:
+    if len(_Table.entries) > _Table.sweep_at:
+        _Table.entries = {k: entry for k, entry in _Table.entries.items() if entry() is not None}
+        _Table.sweep_at = 500_000 + 2 * len(_Table.entries)
+    term, size, loose, free = shape(), 1, 0, _NOTHING
+    for part in parts:
+        size += part.size
+        if part.loose > loose:
+            loose = part.loose
+        if not part.free <= free:
+            free = free | part.free if free else part.free
+    term.sort, term.size, term.loose, term.free = sort, size, loose, free
+    _Table.entries[key] = weakref.ref(term)
+    return term
 
 
 def _intern(
     shape: type[_T], key: tuple[object, ...], sort: Sort, parts: Sequence[Term] = (), **own: object
 ) -> _T:
-    term: _T | None = _interned.get((shape, sort, *key))
+    key = (shape, sort, *key)
+    term: _T | None = _find(key)
     if term is None:
-        term = _interned[shape, sort, *key] = shape()
-        term.sort, term.size = sort, 1 + sum(part.size for part in parts)
-        term.free = _NOTHING.union(*(part.free for part in parts))
-        term.loose = max((part.loose for part in parts), default=0)
+        term = _create(shape, key, sort, parts)
         for name, value in own.items():
             setattr(term, name, value)
     return term
 
 
+@lru_cache(maxsize=4096, typed=True)
 def number(value: int | Fraction | str) -> Num:
     """An exact numeral; a decimal is given as text, such as "0.999"."""
     if isinstance(value, float):
@@ -165,6 +192,7 @@ def fresh(sort: Sort) -> Var:
     return variable(f"?{next(_serial)}", sort)
 
 
+@cache
 def bound(index: int, sort: Sort) -> Bound:
     return _intern(Bound, (index,), sort, index=index, loose=index + 1)
 
@@ -195,15 +223,23 @@ def apply(head: Term, arg: Term) -> Term:
     if not (head.sort.is_function and head.sort.args[0].contains(arg.sort)):
         raise SortError(f"cannot apply {head} of sort {head.sort} to {arg} of sort {arg.sort}")
     if isinstance(head, Lam):
-
-        def replace(term: Any, depth: int) -> Term:
-            return _shift(arg, depth) if term.index == depth else bound(term.index - 1, term.sort)
-
-        return _transform(head.body, lambda term, depth: term.loose <= depth, replace)
+        return instantiate(head.body, (arg,))
     if has(head, ITE):
         condition, yes, no = parts(head)
         return ITE(condition, apply(yes, arg), apply(no, arg))
     return _node(APPLY, (), (head, arg), head.sort.args[1])
+
+
+@lru_cache(maxsize=100_000)
+def instantiate(body: Term, values: tuple[Term, ...]) -> Term:
+    """The body of as many nested binders as there are values, with those put in, outermost first."""
+
+    def replace(term: Any, depth: int) -> Term:
+        if term.index - depth < len(values):
+            return _shift(values[depth - term.index - 1], depth)
+        return bound(term.index - len(values), term.sort)
+
+    return _transform(body, lambda term, depth: term.loose <= depth, replace)
 
 
 def body_of(function: Term) -> Term:
@@ -265,7 +301,7 @@ def _transform(
         if key not in done:
             if isinstance(term, App):
                 own = tuple(s.substitute(sorts) for s in term.sorts) if sorts else term.sorts
-                done[key] = term.symbol.build(own, tuple(visit(arg, depth) for arg in term.args))
+                done[key] = term.symbol.build(own, tuple([visit(arg, depth) for arg in term.args]))
             elif isinstance(term, Lam):
                 domain = term.sort.args[0].substitute(sorts or {})
                 done[key] = lam(domain, visit(term.body, depth + 1))
@@ -363,6 +399,10 @@ class Symbol:
     def __call__(self, *given: Argument) -> Term:
         if len(given) != len(self.takes):
             raise SortError(f"{self.name} takes {len(self.takes)} arguments, not {len(given)}")
+        if all(isinstance(value, Term | int) for value in given) and (
+            not self.variables or self is EQ or self is ITE
+        ):
+            return self.build((), tuple([coerce(value) for value in given]))
         args: dict[int, Term] = {}
         sorts: dict[Sort, Sort] = {}
         # Python functions come after terms, which fix their domains; a bare 'a comes last of all.
@@ -389,27 +429,42 @@ class Symbol:
     def build(self, sorts: tuple[Sort, ...], args: tuple[Term, ...]) -> Term:
         if self is APPLY:
             return apply(*args)
-        if self is EQ:
-            left, right = args
-            join(left.sort, right.sort)
-            return _node(EQ, (), args, BOOL)
-        if self is ITE:
-            condition, left, right = args
-            join(condition.sort, BOOL)
-            return _node(ITE, (), args, join(left.sort, right.sort))
-        chosen = dict(zip(self.variables, sorts, strict=True))
-        for expected, arg in zip(self.takes, args, strict=True):
-            if not expected.substitute(chosen).contains(arg.sort):
-                raise SortError(f"{self.name} needs {expected}, but {arg} is {arg.sort}")
-        if self in _FOLDED and (folded := _fold(self, args)) is not None:
-            return folded
-        whole = self.keeps_integers and all(arg.sort is INT for arg in args)
-        return _node(self, sorts, args, INT if whole else self.gives.substitute(chosen))
+        try:
+            sort = _result_sort(self, sorts, *[arg.sort for arg in args])
+        except SortError as error:
+            raise SortError(f"{error}, in {self.name}({', '.join(map(str, args))})") from None
+        if self in _FOLDED and isinstance(args[-1], Num):
+            folded = _fold(self, args)
+            if folded is not None:
+                return folded
+        return _node(self, () if self is EQ or self is ITE else sorts, args, sort)
+
+
+@cache
+def _result_sort(symbol: Symbol, sorts: tuple[Sort, ...], *given: Sort) -> Sort:
+    if symbol is EQ:
+        left, right = given
+        join(left, right)
+        return BOOL
+    if symbol is ITE:
+        condition, left, right = given
+        join(condition, BOOL)
+        return join(left, right)
+    chosen = dict(zip(symbol.variables, sorts, strict=True))
+    for expected, actual in zip(symbol.takes, given, strict=True):
+        if not expected.substitute(chosen).contains(actual):
+            raise SortError(f"{actual} stands where {expected.substitute(chosen)} is needed")
+    whole = symbol.keeps_integers and all(sort is INT for sort in given)
+    return INT if whole else symbol.gives.substitute(chosen)
 
 
 def _node(symbol: Symbol, sorts: tuple[Sort, ...], args: tuple[Term, ...], sort: Sort) -> App:
     key = (symbol, sorts, *map(id, args))
-    return _intern(App, key, sort, args, symbol=symbol, sorts=sorts, args=args)
+    term: App | None = _find(key)
+    if term is None:
+        term = _create(App, key, sort, args)
+        term.symbol, term.sorts, term.args = symbol, sorts, args
+    return term
 
 
 def _fold(symbol: Symbol, args: tuple[Term, ...]) -> Term | None:
@@ -439,6 +494,8 @@ def split_offset(term: Term) -> tuple[Term, Fraction]:
 def _operate(name: str, *given: Operand) -> Term:
     """Arithmetic on numbers, on functions point by point, or as a sort has overloaded it."""
     args = [coerce(arg) for arg in given]
+    if args[0].sort.is_number and args[-1].sort.is_number:
+        return SYMBOLS[name].build((), tuple(args))
     for arg in args:
         if (name, arg.sort) in OVERLOADS:
             return OVERLOADS[name, arg.sort](*args)
