@@ -1,5 +1,6 @@
 """Lemma 21: the Gaussian complexity of a ball scales with its radius."""
 
+from theorems.bkl.lemma_21_printed import audit
 from theorems.facts.gaussian import expect
 from theorems.facts.probability import iid
 from theorems.kinds.atoms import Depth
@@ -20,6 +21,7 @@ from verify import (
     Count,
     Derivation,
     Positive,
+    Severity,
     Term,
     Vector,
     integral,
@@ -101,3 +103,12 @@ def _(p: Derivation, X: Term, nu: Term, L: Term, r: Term, n: Term, x: Term) -> N
     means = [integral(law, lambda y, F=F: empirical_gaussian(F, n, y)) for F in (large, unit)]
     same = p.have(means[0] == r * means[1], lift, each, ball_is_integrable(X, nu, L, 1, n))
     p.conclude(width_scales(X, L, r, n, x), same, gaussian_complexity)
+    audit(p, X, L, r, n, x)
+
+
+scaling.finding(
+    Severity.SLIP,
+    "At L = 2 the inner function u is linear, so its complexity is that of depth 1. The printed "
+    "case has depth 2 there, which describes the ball of depth 3.",
+    step="case L = 2",
+)
