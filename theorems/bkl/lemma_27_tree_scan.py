@@ -228,7 +228,7 @@ def _(p: Derivation, n: Term, T: Term) -> None:
     positive = p.have(
         forall(space(gaussian), lambda eps: statistic(eps) >= 0), scan_bounds(n=n, T=T)["sign"]
     )
-    decay = p.have(decays(gaussian, statistic, K, 2 * n), scan_decay(n=n, T=T))
+    decay = p.have(decays(gaussian, statistic, K, 2 * n), decays, scan_decay(n=n, T=T))
     mean = p.have(
         mean_scan(n, T) <= 2 * n * log(K) + 2 * n,
         mean_from_the_tail(gaussian, statistic, K, 2 * n),

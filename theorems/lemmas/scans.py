@@ -128,7 +128,7 @@ def mean_from_a_shifted_tail(p: Derivation, Z: Term, a: Term, c: Term, *by: Know
         each = p.have(
             T(s) <= K * exp(-s / c), placed, p.have(T(s) <= exp(-v), same, certain, by[0](v))
         )
-    decay = p.have(decays(gaussian, Z, K, c), each)
+    decay = p.have(decays(gaussian, Z, K, c), decays, each)
     mean = mean_from_the_tail(gaussian, Z, K, c)
     return p.have(integral(gaussian, Z) <= a + c, mean, decay, cut(a, c), is_a_probability, by[1:])
 
