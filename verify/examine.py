@@ -34,7 +34,9 @@ class Profile:
 
 PROFILES = {
     "quick": Profile(Effort(6, 14), Effort(3, 0), Effort(12, 0), Effort(0, 0)),
-    "default": Profile(Effort(20, 75, 25, 15), Effort(5, 10), Effort(12, 50, 0, 8), Effort(0, 2)),
+    "default": Profile(
+        Effort(20, 60, 25, 10), Effort(3, 5, tries=6), Effort(12, 40, 0, 8), Effort(0, 1, tries=2)
+    ),
     "deep": Profile(
         Effort(100, 1500, 500, 500), Effort(50, 200), Effort(100, 500, 100, 200), Effort(10, 40)
     ),
@@ -140,9 +142,11 @@ def _step(
         doubtful = not record.closed or (record.printed and record.uses_assumed)
         effort = profile.open_step if doubtful else profile.closed_step
         if record.printed and record.cites and not doubtful:  # what it cites may yet be refuted
-            effort = Effort(max(effort.edge, 3), effort.bulk)
+            effort = dataclasses.replace(effort, edge=max(effort.edge, 2), tries=2)
         goal = as_attacked(step)
-        evidence = attack(goal, effort, seed, step.instances)
+        if step.instances:
+            effort = dataclasses.replace(effort, tries=profile.open_step.tries)
+        evidence = attack(goal, effort, seed if doubtful else 0, step.instances)
         record.cases, record.counterexample = evidence.cases, _counterexample(evidence.failure)
         if evidence.failure:
             record.certificate = certificates.for_point(

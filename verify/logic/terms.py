@@ -232,7 +232,7 @@ def apply(head: Term, arg: Term) -> Term:
 
 @lru_cache(maxsize=100_000)
 def instantiate(body: Term, values: tuple[Term, ...]) -> Term:
-    """The body of as many nested binders as there are values, with those put in, outermost first."""
+    """The body of nested binders with these values put in, the outermost first."""
 
     def replace(term: Any, depth: int) -> Term:
         if term.index - depth < len(values):

@@ -16,7 +16,6 @@ from verify.search.recipes import DENOMINATORS, Builder, Candidate, Recipe, Sour
 from verify.search.shrinking import shrink
 from verify.statements import Goal
 
-ATTEMPTS_PER_CASE = 12
 SHRINKING_CASES = 80
 
 
@@ -28,6 +27,7 @@ class Effort:
     bulk: int
     steered: int = 0
     climb: int = 0  # attempts, from the tightest edge case
+    tries: int = 12  # samples drawn, at most, for each case wanted
 
 
 @dataclass
@@ -84,7 +84,8 @@ class _Found(BaseException):
 
 
 class _Attack:
-    def __init__(self, goal: Goal) -> None:
+    def __init__(self, goal: Goal, tries: int) -> None:
+        self.tries = tries
         self.builder, self.evidence = Builder(goal), Evidence()
         self.best: Candidate | None = None  # of those that were drawn: an instance stays as written
 
@@ -97,7 +98,7 @@ class _Attack:
         self, streams: Iterator[Source], wanted: int, fixed: Mapping[str, Any] | None = None
     ) -> int:
         evidence, valid = self.evidence, 0
-        for attempt in range(wanted * ATTEMPTS_PER_CASE):
+        for attempt in range(wanted * self.tries):
             hopeless = attempt >= 40 and not evidence.cases + valid and evidence.obstacle
             if valid >= wanted or evidence.failure or hopeless:
                 break
@@ -146,7 +147,7 @@ def attack(
     goal: Goal, effort: Effort, seed: int = 0, instances: Sequence[Mapping[str, Any]] = ()
 ) -> Evidence:
     """Stops at the first failure. The chosen cases and the climb do not depend on the seed."""
-    run, edges = _Attack(goal), _streams(0, goal.id, edges=True)
+    run, edges = _Attack(goal, effort.tries), _streams(0, goal.id, edges=True)
     evidence, variables = run.evidence, run.builder.tester.variables
     for instance in instances:
         if unknown := instance.keys() - {variable.name for variable in variables}:
