@@ -56,7 +56,7 @@ def test_reads_what_people_type(text, meant):
         ("x >", "found the end", 4),
         ("sqrt(x, y) > 0", "takes 1 argument", 1),
         ("x != y != 1", "ambiguous", 3),
-        ("(x > 0) + 1 > 0", "expected a Real", 9),
+        ("(x > 0) + 1 > 0", "Real is needed", 9),
         ("x < oo", "infinity is not a number", 5),
         ("Sum(k, (k, 1, x)) > 0", "declare it an integer", 1),
         ("Sum(k, 1, 3) > 0", "write Sum(term, (variable, from, to))", 1),

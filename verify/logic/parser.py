@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
 from types import MappingProxyType
@@ -37,8 +36,7 @@ class _Builder:
         try:
             term: Term = getattr(self, f"_{node.kind}")(node)
         except SortError as error:
-            cause = re.sub(r"^\w+ needs (\w+), but", r"expected a \1, but", str(error))
-            raise ParseError(cause[:200], node.column) from None
+            raise ParseError(str(error)[:200], node.column) from None
         if isinstance(term, Num):
             size = max(abs(term.value.numerator), term.value.denominator).bit_length()
             if size > reals.EXACT_BITS:
