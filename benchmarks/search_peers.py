@@ -119,7 +119,8 @@ def hypothesis(contest: Contest, steered: bool = False) -> None:
     def strategy(var: Var) -> Any:
         low, high = contest.box[var]
         if var.sort is INT:
-            return strategies.integers(low and math.ceil(low), high and math.floor(high))
+            first = None if low is None else math.ceil(low)
+            return strategies.integers(first, None if high is None else math.floor(high))
         ends = (None if end is None else float(end) for end in (low, high))
         return strategies.floats(*ends, allow_nan=False, allow_infinity=False)
 
