@@ -1,0 +1,127 @@
+"""Lemma 30: if the balls are closed, the complexity is lower semicontinuous."""
+
+from theorems.facts.topology import eventually, from_index, sequence_in
+from theorems.kinds.atoms import Depth
+from theorems.kinds.complexities import ball
+from theorems.kinds.ladders import bkl_ball, bkl_space, complexity
+from theorems.kinds.minimisers import (
+    ClosedDomain,
+    Limit,
+    LowerLimit,
+    SpaceSequence,
+    closed_balls,
+    converges_uniformly,
+    cost,
+    lower_limit_at_most,
+    members,
+)
+from theorems.lemmas.limits import within
+from theorems.lemmas.risks import in_own_ball
+from verify import (
+    INT,
+    Claim,
+    Count,
+    Derivation,
+    Positive,
+    Term,
+    exists,
+    function,
+    implies,
+    result,
+    some,
+    such_that,
+    witness,
+)
+
+
+@result(
+    "bkl.lemma-30",
+    "If the balls are closed, the complexity is lower semicontinuous under uniform convergence",
+    reading=[
+        "The number a is any real bound on the lower limit, so that limit is finite, and may be a.",
+        "A set is closed when it holds the limit of each of its convergent sequences.",
+        "The depth is at least 2, as it is where the balls (18) are defined.",
+    ],
+)
+def lower_semicontinuous(
+    X: ClosedDomain, L: Depth, f: SpaceSequence, g: Limit, a: LowerLimit
+) -> Claim:
+    return Claim(
+        given={
+            "closed balls": closed_balls(X, L),
+            "convergence": converges_uniformly(X, f, g),
+            "lower limit": lower_limit_at_most(X, L, f, a),
+        },
+        holds={"member": members(X, L)(g), "complexity": cost(X, L, g) <= a},
+    )
+
+
+@lower_semicontinuous.derivation
+def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, a: Term) -> None:
+    H, C = bkl_space(X, L), complexity(X, L, g)
+    with p.scope():
+        n = p.fix("n", Count)
+        term = in_own_ball(p, X, L, f[n], sequence_in, witness(n))
+    with p.scope():
+        epsilon, j = p.fix("epsilon", Positive), p.fix("j", Count)
+
+        def cheap(epsilon: Term, j: Term) -> Term:
+            return such_that(INT, lambda n: (n >= j) & (complexity(X, L, f[n]) <= a + epsilon))
+
+        found = p.have(
+            cheap(epsilon, j)(some(cheap(epsilon, j))), lower_limit_at_most, witness(epsilon, j)
+        )
+    with p.scope():
+        epsilon = p.fix("epsilon", Positive)
+        n = some(cheap(epsilon, 1))
+        above = p.have(a + epsilon >= 0, found(epsilon, 1), term(n))
+    positive = p.have(a >= 0, above(-a / 2))
+    p.unencoded(
+        "the subsequence",
+        "the lower limit is not a term here, so a subsequence is chosen for each ε instead",
+    )
+    with p.scope():
+        epsilon = p.fix("epsilon", Positive)
+        k = p.let("m", function(INT, lambda j: some(cheap(epsilon, j))))
+        h, B = function(INT, lambda j: f[k[j]]), ball(X, L, a + epsilon)
+        with p.scope():
+            j = p.fix("j", Count)
+            small = p.have(
+                complexity(X, L, h[j]) <= a + epsilon, found(epsilon, j), ref="at most a + ε"
+            )
+            inside = p.have(
+                B(h[j]), small, found(epsilon, j), term(k[j]), bkl_ball, ref="terms in the ball"
+            )
+        with p.scope():
+            eta = p.fix("eta", Positive)
+
+            def settles(u: Term) -> Term:
+                return exists(
+                    INT, lambda N: (N >= 1) & from_index(N, lambda n: within(X, u[n], g, eta))
+                )
+
+            N, late = p.obtain("N", p.have(settles(f), converges_uniformly, witness(eta)))
+            with p.scope():
+                j = p.fix("j", INT)
+                close = p.have(
+                    implies(j >= N, within(X, h[j], g, eta)), late, found(epsilon, j), witness(k[j])
+                )
+            tail = p.have(from_index(N, lambda j: within(X, h[j], g, eta)), close)
+            settled = p.have(settles(h), tail, p.have(N >= 1, late), witness(N))
+        converges = p.have(
+            converges_uniformly(X, h, g),
+            converges_uniformly,
+            p.have(eventually(lambda eta, j: within(X, h[j], g, eta)), settled),
+            ref="the subsequence converges",
+        )
+        closed = p.have(
+            B(g),
+            closed_balls,
+            witness(a + epsilon, h, g),
+            converges,
+            p.have(sequence_in(B, h), sequence_in, inside),
+            positive,
+            ref="the limit is in the ball",
+        )
+        nearly = p.have(H(g) & (C <= a + epsilon), closed, bkl_ball, ref="the limit, up to ε")
+    p.conclude(nearly(1), p.have(C <= a, nearly((C - a) / 2), ref="as ε falls to 0"))

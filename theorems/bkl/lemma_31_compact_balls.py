@@ -1,0 +1,107 @@
+"""Lemma 31: the balls of the complexity are relatively compact in C(X)."""
+
+from theorems.bkl.theorem_3_1_holder import holder_bounds
+from theorems.facts.euclid import FUNCTION, length
+from theorems.facts.topology import (
+    clusters_at,
+    continuous_on,
+    from_index,
+    holder,
+    on_a_compact_set,
+    sequence_in,
+)
+from theorems.kinds.atoms import Depth
+from theorems.kinds.domain import LadderDomain
+from theorems.kinds.ladders import bkl_ball, bkl_space, complexity
+from theorems.kinds.minimisers import BallSequence
+from theorems.kinds.sequences import RecurringAtom
+from theorems.kinds.variation import radius
+from theorems.lemmas.continuity import holder_is_continuous, within_the_radius
+from theorems.lemmas.limits import equicontinuity, limit_bound
+from verify import (
+    Claim,
+    Count,
+    Derivation,
+    NonNegative,
+    Positive,
+    Real,
+    Term,
+    exists,
+    forall,
+    result,
+    witness,
+)
+
+
+@result(
+    "bkl.lemma-31",
+    "Every ball is relatively compact in C(X)",
+    reading=[
+        "In a metric space, a set is relatively compact just when each sequence in it has a "
+        "convergent subsequence.",
+        "The depth is at least 2, as in Theorem 3.1, which the proof uses.",
+    ],
+)
+def relatively_compact(
+    X: LadderDomain, L: Depth, r: Positive, f: BallSequence, *, g: RecurringAtom
+) -> Claim:
+    return Claim(holds=exists(FUNCTION, lambda g: continuous_on(X, g) & clusters_at(X, f, g)))
+
+
+@relatively_compact.derivation
+def _(p: Derivation, X: Term, L: Term, r: Term, f: Term) -> None:
+    alpha = 2 ** -(L - 1)
+    positive, R = p.have(alpha > 0), abs(radius(X))
+    with p.scope():
+        v, t, C = p.fix("v", Real), p.fix("t", Real), p.fix("C", Real)
+        p.assume((t >= 0) & (v <= t * C) & (C <= r))
+        larger = p.have(v <= r * t)
+    with p.scope():
+        s, t, e = p.fix("s", NonNegative), p.fix("t", Real), p.fix("e", Positive)
+        p.assume(s <= t)
+        ordered = p.have((s**e >= 0) & (r * s**e <= r * t**e))
+    with p.scope():
+        n, x, y = p.fix("n", Count), p.fix("x", X), p.fix("y", X)
+        C, h = complexity(X, L, f[n]), f[n]
+        inside = p.have(bkl_space(X, L)(h) & (C <= r), sequence_in, bkl_ball, witness(n))
+        known = holder_bounds(X, L, h, x, y), inside, positive
+        gap, size = length(x - y) ** alpha, length(x) ** alpha
+        increment = p.have(
+            abs(h(x) - h(y)) <= r * gap,
+            known,
+            larger(abs(h(x) - h(y)), gap, C),
+            ref="equicontinuity",
+        )
+        value = p.have(
+            abs(h(x)) <= r * size, known, larger(abs(h(x)), size, C), ref="the value at x₀"
+        )
+        p.have(abs(h(y)) <= abs(h(x)) + abs(h(y) - h(x)), ref="the uniform bound (a)")
+        near = p.have(length(x) <= R, within_the_radius(X)["radius"], witness(x))
+        bounded = p.have(
+            abs(h(x)) <= r * R**alpha,
+            value,
+            ordered(length(x), R, alpha),
+            near,
+            positive,
+            ref="the uniform bound (b)",
+        )
+    g, limit = p.obtain(
+        "g",
+        on_a_compact_set(X, f, r * R**alpha),
+        equicontinuity(p, X, f, r, alpha, increment),
+        p.have(from_index(1, lambda n: forall(X, lambda x: abs(f[n](x)) <= r * R**alpha)), bounded),
+    )
+    with p.scope():
+        x, y = p.fix("x", X), p.fix("y", X)
+        bound = r * length(x - y) ** alpha
+        kept = p.have(
+            abs(g(x) - g(y)) <= bound,
+            limit_bound(X, f, g, x, y, 1, bound, 0),
+            limit,
+            increment(x=x, y=y),
+        )
+    regular = p.have(holder(X, g, r, alpha), holder, kept)
+    continuous = p.have(
+        continuous_on(X, g), holder_is_continuous(X, g, r, alpha), regular, positive
+    )
+    p.conclude(continuous, limit, witness(g))

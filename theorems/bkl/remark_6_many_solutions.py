@@ -1,0 +1,117 @@
+"""Remark 6: the regularised problem can have more than one solution."""
+
+from typing import Annotated
+
+from theorems.facts.euclid import POINT, basis, compact, length
+from theorems.facts.pairs import pair
+from theorems.facts.samples import listed
+from theorems.kinds.atoms import Depth
+from theorems.kinds.complexities import not_only_zero
+from theorems.kinds.domain import AnyFunction
+from theorems.kinds.ladders import bkl_space
+from theorems.kinds.minimisers import minimisers
+from theorems.kinds.regression import incurred, objective, solutions
+from theorems.lemmas.one_point import on_one_point
+from theorems.lemmas.radii import one_point_domain, single_point
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Derivation,
+    Kind,
+    Operand,
+    Positive,
+    Real,
+    Term,
+    all_of,
+    arrow,
+    between,
+    exists,
+    forall,
+    function,
+    last_term,
+    lemma,
+    number,
+    result,
+    witness,
+)
+
+ONE = number(1) * basis(1)
+ONLY_ONE = single_point(number(1))
+ABSOLUTE = function(REAL, lambda y: function(REAL, lambda u: abs(u - y)))
+
+
+def one_example(y: Operand) -> Term:
+    return function(INT, lambda _: pair(ONE, y))
+
+
+def constant(v: Term) -> Term:
+    return function(POINT, lambda _: v)
+
+
+@lemma(
+    "objective-on-one-point", "On X = {1} with one example and λ = 1, J(f) = ℓ(y, f(1)) + |f(1)|"
+)
+def objective_at_one(
+    L: Depth, y: Real, loss: Annotated[Term, arrow(REAL, REAL, REAL)], f: AnyFunction
+) -> Claim:
+    J = objective(ONLY_ONE, L, 1, one_example(y), loss, number(1), f)
+    return Claim(holds=bkl_space(ONLY_ONE, L)(f) & (J == loss(y, f(ONE)) + abs(f(ONE))))
+
+
+@objective_at_one.derivation
+def _(p: Derivation, L: Term, y: Term, loss: Term, f: Term) -> None:
+    X, domain = ONLY_ONE, one_point_domain(1)["domain"]
+    held = p.have(domain.claim, domain)
+    alone = p.have(forall(X, lambda x: x == ONE), listed)
+    unit = p.have(length(ONE) ** 2 ** -(L - 1) == 1, held)
+    summed = [last_term(lambda i: incurred(loss, f)(one_example(y)[i]), 1, j) for j in range(2)]
+    p.conclude(on_one_point(X, L, ONE, f), held, alone, unit, summed)
+
+
+Between = Annotated[
+    Term,
+    Kind("a number in [0, y]", REAL, lambda t, y: between(0, t, y), lambda d, y: d.between(0, y)),
+]
+
+
+@result(
+    "bkl.remark-6",
+    "The regularised problem (24) can have many solutions",
+    reading=[
+        "One problem with two solutions shows that the solution need not be unique. Here X = {1}, "
+        "there is one example (1, y), the loss is |u - y| and λ = 1, at any depth.",
+        "The remark names the quasi-norm as its reason, which is not a claim to judge. On this "
+        "domain the complexity is a norm.",
+    ],
+)
+def not_unique(L: Depth, y: Positive, t: Between) -> Claim:
+    S = minimisers(ONLY_ONE, L, 1, one_example(y), ABSOLUTE, 1)
+    return Claim(
+        holds={
+            "a domain": all_of(compact(ONLY_ONE), not_only_zero(ONLY_ONE), ONLY_ONE(ONE)),
+            "a segment of solutions": S(constant(t)),
+            "two solutions": exists(S, lambda f, g: f(ONE) != g(ONE)),
+        }
+    )
+
+
+@not_unique.derivation
+def _(p: Derivation, L: Term, y: Term, t: Term) -> None:
+    X, z = ONLY_ONE, one_example(y)
+
+    def J(f: Term) -> Term:
+        return objective(X, L, 1, z, ABSOLUTE, number(1), f)
+
+    with p.scope():
+        v = p.fix("v", Between)
+        own = objective_at_one(L, y, ABSOLUTE, constant(v))
+        with p.scope():
+            g = p.fix("g", bkl_space(X, L))
+            least = p.have(J(constant(v)) <= J(g), own, objective_at_one(L, y, ABSOLUTE, g))
+        solves = p.have(minimisers(X, L, 1, z, ABSOLUTE, 1)(constant(v)), solutions, own, least)
+    p.conclude(
+        one_point_domain(1)["domain"],
+        [solves(v) for v in (t, y / 2, y)],
+        witness(constant(y / 2), constant(y)),
+    )
