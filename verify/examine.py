@@ -11,6 +11,7 @@ from typing import Any
 from verify import describe, reals
 from verify.derivation import Step
 from verify.logic.definitions import Definition
+from verify.logic.importing import already_simplified
 from verify.logic.kernel import Theorem
 from verify.logic.language import conjuncts
 from verify.logic.printing import latex, text
@@ -138,7 +139,7 @@ def _step(
             if hasattr(getattr(r, "statement", r), "id")
         )
         record.needed = attempt.theorem is not None and step in attempt.theorem.rests_on
-    if profile:
+    if profile and not record.restates:  # a restated result is attacked on its own
         doubtful = not record.closed or (record.printed and record.uses_assumed)
         effort = profile.open_step if doubtful else profile.closed_step
         if record.printed and record.cites and not doubtful:  # what it cites may yet be refuted
@@ -192,6 +193,8 @@ def examine(
     """Without a profile, only the derivations are run: enough to judge results that cite this."""
     record = ResultRecord(result.id, result.title, auxiliary=result.auxiliary, scope=result.scope)
     record.reading, record.statement = result.reading, describe.statement(result.goal)
+    if already_simplified(result.formula):
+        record.reading = [*record.reading, "It came from SymPy, which may have simplified it."]
     record.rests_on = describe.ids(describe.definitions_in(result.formula))
     attempts = [("derivation", derive(result.goal, result.derive))]
     record.derivation = _argument(*attempts[0])

@@ -109,6 +109,7 @@ class Workers(Generic[Key]):
         self.jobs = jobs or available_cores()
         self._waiting: deque[tuple[Key, Callable[..., Any], Any, float | None]] = deque()
         self._running: dict[Future[Any], tuple[Key, float | None]] = {}
+        self._others = set(multiprocessing.active_children())
 
     def submit(
         self, key: Key, function: Callable[..., Any], *arguments: Any, timeout: float | None = None
@@ -128,8 +129,9 @@ class Workers(Generic[Key]):
         return self
 
     def __exit__(self, *_: object) -> None:
-        for future in self._running:
-            future.cancel()
+        # Cancelling a future instead would race with a job that is just finishing.
+        for process in set(multiprocessing.active_children()) - self._others:
+            process.kill()
         wait(self._running, timeout=5)
 
 

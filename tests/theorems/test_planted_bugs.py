@@ -74,7 +74,11 @@ def goals_under(id):
 
 def first_failure(goals):
     effort = Effort(4, 8)
-    return next((g.id for g, given in goals if attack(g, effort, 0, given).failure), None)
+    for goal, instances in goals:
+        evidence = attack(goal, effort, 0, instances)
+        if evidence.failure or (evidence.suspect and not evidence.suspect.estimated):
+            return goal.id
+    return None
 
 
 @pytest.mark.parametrize("name", BUGS)

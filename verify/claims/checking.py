@@ -6,7 +6,6 @@ up, so no solver can overrun it.
 
 from __future__ import annotations
 
-import multiprocessing
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -36,19 +35,15 @@ def _findings(typed: Typed, budget: float, seed: int) -> Iterator[tuple[str, Fin
     )
     yield "first points", first
     satisfiable = isinstance(first, Finding) and first.example is not None
-    race, others = Workers[str](4), set(multiprocessing.active_children())
-    race.submit("analysis", attempts.analyse, typed, timeout=left() + GRACE)
-    race.submit("search", attempts.hunt, typed, left(), seed, timeout=left() + GRACE)
-    race.submit("z3", attempts.solve, typed, left(), timeout=left() + GRACE)
-    race.submit("instances", attempts.instantiate, typed, satisfiable, timeout=left() + GRACE)
-    try:
+    with Workers[str](4) as race:
+        race.submit("analysis", attempts.analyse, typed, timeout=left() + GRACE)
+        race.submit("search", attempts.hunt, typed, left(), seed, timeout=left() + GRACE)
+        race.submit("z3", attempts.solve, typed, left(), timeout=left() + GRACE)
+        race.submit("instances", attempts.instantiate, typed, satisfiable, timeout=left() + GRACE)
         for job, found in race:
             yield job, found
             if job == "search" and not left():
                 return
-    finally:  # at once: a loser that was only cancelled would slow the next claim down
-        for process in set(multiprocessing.active_children()) - others:
-            process.kill()
 
 
 def _decide(typed: Typed, budget: float, seed: int) -> Finding:
