@@ -6,8 +6,10 @@ from theorems.bkl.theorem_8_gaussian_complexity import NARROWED
 from theorems.bkl.theorem_8_lower_bound import nearly_root_n
 from theorems.bkl.theorem_10_excess_risk import excess_bound
 from theorems.bkl.theorem_10_false_steps import QUARTER
-from theorems.bkl.theorem_10_overfitting import CAPPED, slow_problem, too_slow
-from theorems.bkl.theorem_10_repaired import least_penalty, repaired_excess, shared_risk
+from theorems.bkl.theorem_10_flat_problem import CAPPED
+from theorems.bkl.theorem_10_oracle import least_penalty, shared_risk
+from theorems.bkl.theorem_10_overfitting import slow_problem, too_slow
+from theorems.bkl.theorem_10_repaired import repaired_excess
 from theorems.facts.learning import Risk, likely
 from theorems.facts.probability import FewDraws
 from theorems.kinds.atoms import Depth

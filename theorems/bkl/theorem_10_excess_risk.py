@@ -3,6 +3,7 @@
 from theorems.bkl.theorem_8_gaussian_complexity import NARROWED
 from theorems.bkl.theorem_8_lower_bound import nearly_root_n
 from theorems.bkl.theorem_10_false_steps import QUARTER, penalty, penalty_is_psi
+from theorems.bkl.theorem_10_flat_problem import CAPPED
 from theorems.bkl.theorem_10_one_point import (
     SLOPE,
     TILTED,
@@ -10,7 +11,7 @@ from theorems.bkl.theorem_10_one_point import (
     fits_the_coin,
     is_a_coin_problem,
 )
-from theorems.bkl.theorem_10_overfitting import CAPPED, slow_problem, too_slow
+from theorems.bkl.theorem_10_overfitting import slow_problem, too_slow
 from theorems.bkl.theorem_10_printed import audit
 from theorems.facts.learning import Risk, likely
 from theorems.facts.probability import FewDraws

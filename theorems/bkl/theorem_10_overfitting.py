@@ -6,45 +6,42 @@ complexity at most 1 and no error. But the cheapest way to fit a sample is a on 
 """
 
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Any
 
 from theorems.bkl.theorem_8_lower_bound import nearly_root_n
+from theorems.bkl.theorem_10_flat_problem import (
+    CAPPED,
+    FlatSample,
+    Small,
+    examples,
+    fitted,
+    flat_problem,
+    flat_risk,
+    flat_sample,
+    flat_target,
+    is_a_problem,
+    label,
+    mean_loss,
+)
 from theorems.facts.euclid import basis, length
-from theorems.facts.learning import likely, lipschitz, measurable_sections
-from theorems.facts.pairs import first, pair, second
-from theorems.facts.samples import listed, uniform, uniform_average
+from theorems.facts.learning import likely
 from theorems.kinds.complexities import ball, squared_radius
-from theorems.kinds.domain import AnyFunction
 from theorems.kinds.ladders import bkl_space
 from theorems.kinds.regression import (
     DATA,
-    EXAMPLE,
     Problem,
-    by_example,
-    incurred,
-    is_bounded_loss,
-    is_law_of_examples,
-    is_loss,
-    risk_minimisers,
     solutions,
 )
-from theorems.kinds.risks import has_inputs_in
 from theorems.lemmas.balls import scaled_ball
 from theorems.lemmas.events import likely_low
 from theorems.lemmas.occupancy import (
-    distinct,
     drawn_from,
     expected_variety,
-    hits,
     missed,
-    regrouped,
     seen,
-    seen_and_counted,
     variety,
 )
 from theorems.lemmas.orthonormal import (
-    axes,
-    cost_of_spreading,
     indicators_in_ball,
     orthonormal_domain,
     outgrows_the_logarithm,
@@ -52,16 +49,12 @@ from theorems.lemmas.orthonormal import (
     size_of,
 )
 from theorems.lemmas.risks import excess_over, in_own_ball, own_ball
+from theorems.lemmas.spreading import cost_of_spreading
 from verify import (
     INT,
-    REAL,
-    TRUE,
     Claim,
     Derivation,
-    Entries,
-    Kind,
     Known,
-    Min,
     Positive,
     Real,
     Sum,
@@ -75,7 +68,6 @@ from verify import (
     if_else,
     implies,
     indicator,
-    integers_from,
     integral,
     lemma,
     lift,
@@ -85,186 +77,8 @@ from verify import (
     span,
     sqrt,
     such_that,
-    using,
     witness,
 )
-
-CAPPED = function(REAL, lambda y: function(REAL, lambda u: Min(1, abs(u - y))))
-Small = Annotated[Term, integers_from(1, 2)]
-
-
-def label(n: Term) -> Term:
-    return plateau(2 * n, number(2))
-
-
-def examples(n: Term) -> Term:
-    return function(INT, lambda k: pair(basis(k), label(n)))
-
-
-def flat_problem(n: Term) -> Problem:
-    return Problem(axes(2 * n), number(2), uniform(2 * n, examples(n)), CAPPED, n)
-
-
-def mean_loss(n: Term, f: Term) -> Term:
-    return Sum(lambda k: CAPPED(label(n), f(basis(k))), 1, 2 * n)
-
-
-@lemma("flat-problem", "The problem with one label on 2n basis vectors meets the hypotheses")
-def is_a_problem(n: Small) -> Claim:
-    problem, a = flat_problem(n), label(n)
-    return Claim(
-        holds={
-            "setting": is_law_of_examples(problem.P, problem.X, 1)
-            & is_loss(CAPPED, problem.P, 1, 1, 1),
-            "distinct": distinct(2 * n, examples(n)),
-            "label": (a > 0) & (a <= 1) & (a >= 1 / sqrt(sqrt(n)) / 2),
-        }
-    )
-
-
-@is_a_problem.derivation
-def _(p: Derivation, n: Term) -> None:
-    problem, a, m, z, parts = flat_problem(n), label(n), 2 * n, examples(n), is_a_problem(n)
-    P, X, domain = problem.P, problem.X, orthonormal_domain(m)
-    exact = p.have(a == 1 / sqrt(sqrt(m)))
-    small = p.have(
-        parts["label"].claim,
-        exact,
-        p.have(
-            between(1, sqrt(sqrt(m)), 2 * sqrt(sqrt(n))), p.have(between(1, sqrt(m), 4 * sqrt(n)))
-        ),
-    )
-    uniformly = uniform_average(m, z, incurred(CAPPED, length))["law"]
-    law = p.have(uniformly.claim, uniformly)
-    with p.scope():
-        e = p.fix("e", space(P))
-        k, which = p.obtain(
-            "k", p.have(exists(span(1, m), lambda k: e == z[k]), law, listed, witness(e))
-        )
-        each = p.have(
-            X(first(e)) & (abs(second(e)) <= 1), which, domain["points"], witness(k), small
-        )
-    steep = p.have(forall(REAL, lambda y: lipschitz(CAPPED(y), 1)), lipschitz)
-    setting = p.have(
-        parts["setting"].claim,
-        law,
-        each,
-        p.have(has_inputs_in(X, P), has_inputs_in, each, law),
-        p.have(is_bounded_loss(CAPPED, 1, 1, 1), is_bounded_loss, steep),
-        p.have(measurable_sections(P, by_example(CAPPED)), measurable_sections, law),
-    )
-    with p.scope():
-        j, k = p.fix("j", span(1, m)), p.fix("k", span(1, m))
-        apart = p.have(implies(z[j] == z[k], j == k), domain["distinct"], witness(j, k))
-    p.conclude(setting, p.have(parts["distinct"].claim, apart), small)
-
-
-@lemma("flat-risk", "The risk is the mean loss over the basis vectors")
-def flat_risk(n: Small, f: AnyFunction) -> Claim:
-    R = flat_problem(n).R(f)
-    return Claim(holds=(2 * n * R == mean_loss(n, f)) & (R >= 0))
-
-
-@flat_risk.derivation
-def _(p: Derivation, n: Term, f: Term) -> None:
-    h, z = incurred(CAPPED, f), examples(n)
-    same = p.have(Sum(lambda k: h(z[k]), 1, 2 * n) == mean_loss(n, f), lift)
-    p.conclude(uniform_average(2 * n, z, h)["mean"], same, p.have(mean_loss(n, f) >= 0, lift))
-
-
-@lemma("flat-target", "A function of complexity at most 1 has no error")
-def flat_target(n: Small) -> Claim:
-    problem = flat_problem(n)
-    return Claim(
-        holds=exists(problem.best, lambda g: (problem.R(g) == 0) & between(0, problem.C(g), 1))
-    )
-
-
-@flat_target.derivation
-def _(p: Derivation, n: Term) -> None:
-    problem, m = flat_problem(n), 2 * n
-    g, constant = p.obtain("f*", indicators_in_ball(m, 2, such_that(INT, lambda _: TRUE), m))
-    exact = p.have(problem.R(g) == 0, flat_risk(n, g), p.have(mean_loss(n, g) == 0, lift, constant))
-    cheap = p.have(
-        bkl_space(problem.X, 2)(g) & between(0, problem.C(g), 1),
-        own_ball(problem.X, 2, 1, g),
-        constant,
-        orthonormal_domain(m)["domain"],
-    )
-    with p.scope():
-        f = p.fix("f", bkl_space(problem.X, 2))
-        least = p.have(problem.R(g) <= problem.R(f), exact, flat_risk(n, f))
-    p.conclude(witness(g), p.have(problem.best(g), risk_minimisers, cheap, least), exact, cheap)
-
-
-FlatSample = Annotated[
-    Term,
-    Kind(
-        "n examples of that problem",
-        DATA,
-        lambda z, n: drawn_from(2 * n, examples(n), n, z),
-        lambda draw, n, listing: Entries(tuple(listing(draw.integer(1, 2 * n)) for _ in range(n))),
-    ),
-    using(listing=lambda n: examples(n)),
-]
-
-
-def fitted(n: Term, z: Term, f: Term) -> Term:
-    """The sum of the losses at the points seen, each counted once."""
-    return Sum(lambda k: seen(n, z, examples(n)[k]) * CAPPED(label(n), f(basis(k))), 1, 2 * n)
-
-
-@lemma("flat-sample", "The empirical risk counts each point seen at least once, and no other")
-def flat_sample(n: Small, z: FlatSample, f: AnyFunction) -> Claim:
-    total = n * flat_problem(n).R_n(z, f)
-    exact = forall(
-        span(1, 2 * n), lambda k: missed(n, z, examples(n)[k]) | (f(basis(k)) == label(n))
-    )
-    return Claim(
-        holds={
-            "at least": fitted(n, z, f) <= total,
-            "exact fit": implies(exact, total == 0),
-            "variety": between(0, variety(2 * n, examples(n), n, z), n),
-        }
-    )
-
-
-@flat_sample.derivation
-def _(p: Derivation, n: Term, z: Term, f: Term) -> None:
-    m, e, h, apart = 2 * n, examples(n), incurred(CAPPED, f), is_a_problem(n)["distinct"]
-    ones, total = function(INT, lambda _: 1), Sum(lambda i: h(z[i]), 1, n)
-
-    def count(k: Term) -> Term:
-        return Sum(lambda i: 1 * hits(z, e[k])(i), 1, n)
-
-    with p.scope():
-        k = p.fix("k", span(1, m))
-        known = p.have(
-            (count(k) >= seen(n, z, e[k])) & implies(missed(n, z, e[k]), count(k) == 0),
-            seen_and_counted(m, e, n, z, k),
-            apart,
-        )
-        each = p.have(seen(n, z, e[k]) * CAPPED(label(n), f(basis(k))) <= h(e[k]) * count(k), known)
-    groups = Sum(lambda k: h(e[k]) * count(k), 1, m)
-    grouped = p.have(
-        n * flat_problem(n).R_n(z, f) == groups,
-        p.have(total == groups, regrouped(m, e, n, z, ones, h), apart),
-    )
-    with p.scope():
-        exact = p.assume(
-            forall(span(1, m), lambda k: missed(n, z, e[k]) | (f(basis(k)) == label(n)))
-        )
-        with p.scope():
-            k = p.fix("k", span(1, m))
-            term = p.have(h(e[k]) * count(k) == 0, exact(k), known(k))
-        nothing = p.have(groups == 0, lift, term)
-    counts = Sum(lambda k: 1 * count(k), 1, m)
-    with p.scope():
-        k = p.fix("k", span(1, m))
-        once = p.have(between(0, seen(n, z, e[k]), 1 * count(k)), known(k))
-    few = p.have(between(0, variety(m, e, n, z), counts), lift, once)
-    whole = p.have(counts == n, regrouped(m, e, n, z, ones, function(EXAMPLE, lambda _: 1)), apart)
-    p.conclude(grouped, p.have(fitted(n, z, f) <= groups, lift, each), nothing, few, whole)
 
 
 def quarter_root(n: Term) -> Term:

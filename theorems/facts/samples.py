@@ -43,10 +43,18 @@ _SAMPLE = arrow(INT, POINT)
 
 Items = Annotated[Term, arrow(INT, ANY)]
 
+MOST_ITEMS = 2048
+
+
+def _items(m: int, z: Any) -> list[Any]:
+    if m > MOST_ITEMS:
+        raise Undecided("too many items to list")
+    return [z(k) for k in range(1, m + 1)]
+
 
 @definition(
     "The set of the first m items of a list",
-    evaluate=lambda m, z: FiniteSet.of(map(z, range(1, m + 1))),
+    evaluate=lambda m, z: FiniteSet.of(_items(m, z)),
     text="{#(1)[1..#0]}",
     latex=r"\{#(1)_1,\dots,#(1)_{#0}\}",
 )
@@ -57,7 +65,7 @@ def listed(m: Count, z: Items) -> Term:
 def _uniform(m: int, z: Any) -> FiniteMeasure:
     if m < 1:
         raise Undecided("an empty list has no uniform law")
-    counts = Counter(map(z, range(1, m + 1)))
+    counts = Counter(_items(m, z))
     points = FiniteSet.of(counts).elements
     return FiniteMeasure(points, tuple(Fraction(counts[x], m) for x in points))
 

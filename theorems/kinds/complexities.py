@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate, combinations, islice
 from typing import Annotated, Any
 
@@ -77,6 +77,15 @@ class Simulated(ABC):
 
         return MonteCarlo(one_draw, lambda _: True, DRAWS).integrate(lambda value: value)
 
+    @cached_property
+    def _on_samples(self) -> Callable[[tuple[int, ...]], Range]:
+        return cache(lambda places: self.estimate(lambda _: list(places)))
+
+    def empirical(self, places: list[int]) -> Range:
+        """The order of the sample does not matter, so a mean over samples repeats few estimates."""
+        MonteCarlo.estimates_made += 1  # a remembered estimate must not refute either
+        return self._on_samples(tuple(sorted(places)))
+
 
 @dataclass(frozen=True)
 class AtomBall(Simulated):
@@ -118,18 +127,18 @@ class AtomBall(Simulated):
             return [1] * len(self.points)
         return [reals.power(ladders.dot(x, x), Fraction(1, 2**self.depth)) for x in self.points]
 
+    @cached_property
+    def _height(self) -> Callable[[int], Any]:
+        """The value of the indicator atom on k basis vectors, whichever they are."""
+        return cache(lambda k: ladders.indicator_atom(range(k), self.depth)((1,)))
+
     def _best_indicator(self, sums: Mapping[int, Fraction]) -> Any:
-        axes = [len(self.points[place]) - 1 for place in sums]
-        atom = ladders.indicator_atom_for(axes, list(sums.values()), self.depth)
-        # At a basis vector an atom sees one coordinate of its direction, and few values occur.
-        by_value: dict[Any, Fraction] = defaultdict(Fraction)
-        for axis, total in zip(axes, sums.values(), strict=True):
-            by_value[atom.direction[axis] if axis < len(atom.direction) else 0] += total
-        profiles = ladders.Atom((1,), atom.profiles)
-        return reals.total(total * profiles((value,)) for value, total in by_value.items())
+        """The indicator of the points where the noise is positive, or minus that of the others."""
+        sides = [z for z in sums.values() if z > 0], [-z for z in sums.values() if z < 0]
+        return max(self._height(len(side)) * sum(side) for side in sides)
 
     def correlation(self, sums: Mapping[int, Fraction]) -> Range:
-        if self.is_orthonormal and len(self.points) > 3:
+        if self.is_orthonormal:
             low = self._best_indicator(sums)
         else:
             pairings = (reals.total(row[k] * z for k, z in sums.items()) for row in self._values)
@@ -139,6 +148,8 @@ class AtomBall(Simulated):
 
 
 def _ball(X: Any, L: int, r: Any) -> Any:
+    if not (reals.is_exact(r) or isinstance(r, reals.Ball)):
+        raise Undecided("the radius is not one number")
     points = tuple(elements(X))
     return AtomBall(points, L, r) if L >= 1 and r > 0 and any(points) else NotImplemented
 
@@ -168,7 +179,7 @@ def _empirical(F: Any, n: int, x: Any) -> Any:
     if not isinstance(F, Simulated) or any(x(i) not in F.points for i in range(1, n + 1)):
         return NotImplemented
     places = [F.points.index(x(i)) for i in range(1, n + 1)]
-    return F.estimate(lambda _: places)
+    return F.empirical(places)
 
 
 def _expected(F: Any, nu: Any, n: int) -> Any:

@@ -8,7 +8,8 @@ from theorems.kinds.atoms import Depth
 from theorems.kinds.complexities import Inputs, ball, squared_radius
 from theorems.kinds.ladders import bkl_ball
 from theorems.kinds.regression import DATA, Centred, ExampleLaw
-from theorems.lemmas.deviation import composed, deviates_little, uniform_deviation, unit_deviation
+from theorems.lemmas.composed_classes import composed
+from theorems.lemmas.deviation import deviates_little, uniform_deviation, unit_deviation
 from theorems.lemmas.events import certain, likely_together
 from theorems.lemmas.radii import squared_radius_bounds
 from verify import (

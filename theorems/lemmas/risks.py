@@ -25,7 +25,7 @@ from theorems.kinds.regression import (
     risk,
     risk_minimisers,
 )
-from theorems.lemmas.deviation import ball_is_measurable
+from theorems.lemmas.composed_classes import ball_is_measurable
 from verify import (
     REAL,
     Claim,
