@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import importlib.util
 import os
 import signal
 import sys
@@ -38,10 +37,9 @@ def application(arguments: Sequence[str] = ()) -> typer.Typer:
     app.callback()(_overview)
     for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:
         module, _, function = COMMANDS[name].partition(":")
-        if importlib.util.find_spec(module):
-            command = getattr(importlib.import_module(module), function)
-            # A claim may start with a minus sign.
-            app.command(name, context_settings={"ignore_unknown_options": name == "check"})(command)
+        command = getattr(importlib.import_module(module), function)
+        # A claim may start with a minus sign.
+        app.command(name, context_settings={"ignore_unknown_options": name == "check"})(command)
     return app
 
 
