@@ -1,21 +1,34 @@
 """Splitting an interval of integration, and the integral of a decaying exponential."""
 
+from typing import Annotated, Any
+
 from verify import (
     REAL,
     Claim,
+    Draw,
     Fact,
+    Kind,
     Positive,
     Real,
-    RealFunction,
+    Term,
+    arrow,
     between,
     exp,
     function,
     integrable,
     integral,
     ray,
+    reals,
     segment,
 )
 
+
+def _tent(draw: Draw) -> Any:
+    centre, height = draw.real(), draw.positive()
+    return lambda s: reals.maximum(0, height - abs(s - centre))
+
+
+Integrand = Annotated[Term, Kind("a real function", arrow(REAL, REAL), build=_tent)]
 half_lines = Fact(
     "integrals-over-intervals",
     "An interval splits at any point, and a decaying exponential has an integral",
@@ -23,7 +36,7 @@ half_lines = Fact(
 
 
 @half_lines.clause
-def split_a_ray(f: RealFunction, low: Real, cut: Real) -> Claim:
+def split_a_ray(f: Integrand, low: Real, cut: Real) -> Claim:
     near, far = segment(low, cut), ray(cut)
     return Claim(
         given={"inside": low <= cut, "integrable": integrable(ray(low), f)},
@@ -34,7 +47,7 @@ def split_a_ray(f: RealFunction, low: Real, cut: Real) -> Claim:
 
 
 @half_lines.clause
-def split_a_segment(f: RealFunction, low: Real, cut: Real, high: Real) -> Claim:
+def split_a_segment(f: Integrand, low: Real, cut: Real, high: Real) -> Claim:
     whole, near, far = segment(low, high), segment(low, cut), segment(cut, high)
     return Claim(
         given={"inside": between(low, cut, high), "integrable": integrable(whole, f)},

@@ -46,8 +46,13 @@ def superlevel(a: Term, sigma: Operand, tau: Term) -> Term:
     return such_that(POINT, lambda x: sigma * a(x) >= tau)
 
 
+def _unlisted(_: Any) -> Any:
+    raise Undecided("there is a classifier for every real threshold")
+
+
 @definition(
     "The signed threshold classifiers of a class, as sets, (357)",
+    evaluate=_unlisted,
     text="ℋ(#0)",
     latex=r"\mathcal{H}^{\pm}\left(#0\right)",
 )

@@ -181,6 +181,7 @@ def _(p: Derivation, G: Term, t: Term, q: Term) -> None:
     "The finite profiles, and the range and parameter count of an architecture",
     reading=[
         SETTING,
+        "The supremum over X in (195) is read for a non-empty X.",
         "Being represented by at most P real parameters is read as: the tuples have at most P "
         "real coordinates, and these determine the function on X.",
     ],

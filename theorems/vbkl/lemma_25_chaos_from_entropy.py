@@ -161,6 +161,8 @@ def _(
         a, y = p.fix("a", Support), p.fix("y", Point)
         each = support_bounds(*design, a, y, y)["range"]
         p.have(each.claim, each, ref="(433)")
+    size = design.capacity * log(E * n)
+    p.have(design.gamma(n) == 1 + size, positive_capacity(p, design), ref="(432)")
     bounded = bounded_class(*design, n, x)
     p.have(bounded["envelope"].claim & finite_envelope(design.supports, n, x), bounded, ref="(434)")
     p.conclude(_argue(p, design, n, x, str))
