@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from theorems.facts.euclid import basis, length
+from theorems.facts.euclid import basis
 from theorems.facts.learning import lipschitz, measurable_sections
 from theorems.facts.pairs import first, pair, second
 from theorems.facts.samples import listed, uniform, uniform_average
@@ -110,7 +110,7 @@ def _(p: Derivation, n: Term) -> None:
             between(1, sqrt(sqrt(m)), 2 * sqrt(sqrt(n))), p.have(between(1, sqrt(m), 4 * sqrt(n)))
         ),
     )
-    uniformly = uniform_average(m, z, incurred(CAPPED, length))["law"]
+    uniformly = uniform_average(m, z, function(EXAMPLE, second))["law"]
     law = p.have(uniformly.claim, uniformly)
     with p.scope():
         e = p.fix("e", space(P))

@@ -1,5 +1,6 @@
 """The printed proof of Theorem 10: its first step, (73) to (79), bounds the deviation of a ball."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -64,6 +65,7 @@ from verify import (
     witness,
 )
 
+OfPairs = Callable[[Term, Term], Term]
 Setting = tuple[Term, Term, Term, Term, Term]  # M, P, M_ℓ, L_ℓ and the loss
 
 # Under a radius of 1/100, every loss is nearly that of 0.
@@ -162,7 +164,7 @@ def _one_example_changed(p: Derivation, problem: Problem, setting: Setting, r: T
     X, L, n, (_, _, M_l, L_l, loss) = problem.X, problem.L, problem.n, setting
     F, b = ball(X, L, r), squared_radius(X) ** QUARTER
 
-    def gaps(z: Term) -> Any:
+    def gaps(z: Term) -> OfPairs:
         return lambda f, g: (problem.R(f) - problem.R_n(z, f)) - (problem.R(g) - problem.R_n(z, g))
 
     with p.scope():
@@ -187,7 +189,7 @@ def _one_example_changed(p: Derivation, problem: Problem, setting: Setting, r: T
         def apart(f: Term, g: Term) -> Term:
             return abs(gaps(z)(f, g) - gaps(y)(f, g))
 
-        def at(w: Term) -> Any:
+        def at(w: Term) -> OfPairs:
             return lambda f, g: incurred(loss, f)(w[i]) - incurred(loss, g)(w[i])
 
         def changed(f: Term, g: Term) -> Term:

@@ -5,6 +5,7 @@ Where a display uses (79), the sample is assumed to satisfy (79) at the radius i
 
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from theorems.bkl.theorem_10_false_steps import (
@@ -129,7 +130,7 @@ def audit_the_excess(
                 p.have(lam <= 4 * Psi(r) / r, both, defined, signs, ref="bound on λ")
             identity = penalty_is_psi(C, L_l, b, n, delta, r)["identity"]
             p.have(t <= 2 * s, both, p.have(identity.claim, identity, positive), ref="(80)")
-        R, R_n = problem.R, lambda g: problem.R_n(z, g)
+        R, R_n = problem.R, partial(problem.R_n, z)
         parts = (R(f) - R_n(f)) + (R_n(f) - R_n(best)) + (R_n(best) - R(best))
         p.have(R(f) - R(best) == parts, ref="decomposition")
         p.admit(

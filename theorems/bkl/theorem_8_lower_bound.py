@@ -265,7 +265,7 @@ def too_fast(p: Derivation, claim: Known, growth: Callable[[Term], Term]) -> Non
     positive = p.have(C > 0, bound)
     n, exceeded = p.obtain("n", beyond_the_rate(C), positive)
     X, nu, size = axes(n), uniform(n, AXES), p.have(n >= 2, exceeded)
-    setting = [orthonormal_domain(n)["domain"], orthonormal_law(n, n), size]
+    setting = orthonormal_domain(n)["domain"], orthonormal_law(n, n), size
     a = mean_largest_square(nu, n) ** 2 ** -number(2)
     printed = p.have(
         gaussian_complexity(ball(X, 2, 1), nu, n) <= C * 1 * growth(n) / sqrt(n) * a,

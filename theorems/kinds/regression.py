@@ -331,7 +331,7 @@ def _loss_gap(F: Any, P: Any, loss: Any, n: int, z: Any, sign: Any) -> Any:
         knots = (u for (_, y), _ in terms for u in loss.knots(y) if abs(u) <= b)
         return reals.maximum(*(at(x, u) for u in (-b, b, *knots)))
 
-    tried = [*F.candidates, lambda _: Fraction(0)]
+    tried: list[Any] = [*F.candidates, lambda _: Fraction(0)]
     low = reals.maximum(*(reals.total(at(x, f(x)) for x in F.points) for f in tried))
     high = reals.total(peak(x, F.radius * b) for x, b in zip(F.points, F.envelope, strict=True))
     return Range(low, high)

@@ -9,6 +9,7 @@ from theorems.kinds.brownian import UnitProfile, compose, norm
 from theorems.kinds.complexities import InBall, Inputs, ball, not_only_zero
 from theorems.kinds.domain import LadderDomain, Point
 from theorems.kinds.ladders import (
+    LADDER,
     InLayer,
     InSpace,
     Ladder,
@@ -55,7 +56,7 @@ def layer_in_ball(X: LadderDomain, L: Layers, mu: Ladder, f: InLayer, r: NonNega
 
 @layer_in_ball.derivation
 def _(p: Derivation, X: Term, L: Term, mu: Term, f: Term) -> None:
-    S, size = realisations(X, L, f), lambda nu: layer(X, nu, L).norm(f)
+    S, size = realisations(X, L, f), function(LADDER, lambda nu: layer(X, nu, L).norm(f))
     extremes = inf_is_greatest(S, size, 0), inf_is_below(S, size, mu)
     member = p.have(S(mu), realisations)
     p.conclude(member, extremes, bkl_ball, bkl_space, complexity, witness(mu))
@@ -66,7 +67,7 @@ def through_layers(
 ) -> Known:
     """a ≤ r·b for f in the ball of (X, L, r), given a ≤ ‖f‖·b in every top layer that holds f."""
     X, L, r = ball_of
-    S, size = realisations(X, L, f), lambda nu: layer(X, nu, L).norm(f)
+    S, size = realisations(X, L, f), function(LADDER, lambda nu: layer(X, nu, L).norm(f))
     C = complexity(X, L, f)
     inside = p.have(compact(X) & bkl_space(X, L)(f) & (C <= r), bkl_ball, *by)
     each = p.have((b >= 0) & forall(S, lambda nu: a <= size(nu) * b), *by)
@@ -83,7 +84,7 @@ def below_the_infimum(
 
 @below_the_infimum.derivation
 def _(p: Derivation, X: Term, L: Term, f: Term, a: Term, b: Term, r: Term) -> None:
-    S, size = realisations(X, L, f), lambda nu: layer(X, nu, L).norm(f)
+    S, size = realisations(X, L, f), function(LADDER, lambda nu: layer(X, nu, L).norm(f))
     inhabited = p.have(nonempty(S), nonempty, bkl_space)
     with p.scope():
         p.assume(forall(S, lambda nu: a <= size(nu) * b))

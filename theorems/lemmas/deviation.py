@@ -140,13 +140,13 @@ def _(
         with p.scope():
             f = p.fix("f", F)
             above = p.have(gaps(f) <= gap(z), sup_is_above(F, gaps, f), finite)
-    premises = [
+    premises = (
         p.have(forall(F, lambda f: measurable(P, g(f))), mean),
         p.have(forall([F, space(P)], lambda f, z: abs(g(f, z)) <= b), small),
         composed_are_separable(X, L, r, M, P, c, k),
         inhabited,
         positive,
-    ]
+    )
     symmetric = p.have(symmetrisation(P, n, F, g, b).claim, symmetrisation(P, n, F, g, b), premises)
     averaged = p.have(integral(law, average) <= b * mean_term(L, n), lift, rate, symmetric)
 

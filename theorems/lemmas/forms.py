@@ -206,7 +206,7 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, n: Term, x: Term, eps: Term) ->
             with p.scope():
                 u = p.fix("u", space(m))
                 alike = p.have((pulled(u) == plain(u)) & (pulled(u) == halves(u)))
-            same = [alike, equal_integrands(m, pulled, plain), equal_integrands(m, pulled, halves)]
+            same = alike, equal_integrands(m, pulled, plain), equal_integrands(m, pulled, halves)
             summable = p.have(
                 integrable(m, halves), one_level(X, L, mu, L - 1, x[i], x[j])["integrable"]
             )

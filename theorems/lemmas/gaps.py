@@ -125,9 +125,8 @@ def _(
 ) -> None:
     F, problem, setting = ball(X, L, r), Problem(X, L, P, loss, n), (M, P, M_l, L_l, loss)
     A = function(FUNCTION, lambda f: problem.R(f) - problem.R_n(z, f))
-    up, down = (
-        function(FUNCTION, lambda f, s=s: s * (problem.R_n(z, f) - problem.R(f))) for s in (1, -1)
-    )
+    gap = function(FUNCTION, lambda f: problem.R_n(z, f) - problem.R(f))
+    up, down = 1 * gap, -1 * gap
     inhabited, parts = (
         p.have(nonempty(F), zero_in_ball(X, L, r)),
         gap_bounds(X, L, *setting, r, n, z),

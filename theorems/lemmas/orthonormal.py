@@ -190,7 +190,7 @@ def is_indicator(f: Term, m: Term, S: Term, height: Term) -> Term:
     return forall(span(1, m), lambda k: f(basis(k)) == if_else(S(k), height, 0))
 
 
-def plateau(s: Term, L: Operand) -> Term:
+def plateau(s: Term, L: Term) -> Term:
     return s ** -(2**-L)
 
 
@@ -221,7 +221,7 @@ def _(p: Derivation, m: Term, L: Term, S: Term, s: Term) -> None:
     def direction(j: Operand) -> Term:
         return exists(POINT, lambda w: has_coordinates(w, j))
 
-    def held(l: Operand) -> Term:
+    def held(l: Term) -> Term:
         return exists(ball(X, l, 1), lambda f: is_indicator(f, m, S, plateau(s, l)))
 
     start = p.have(direction(0), p.have(has_coordinates(origin, 0), last_term), witness(origin))

@@ -264,9 +264,9 @@ def _(p: Derivation, X: Term, L: Term, n: Term, x: Term, sign: Term) -> None:
                 finite[0],
                 witness(eps),
             )
-    moments = [finite[1], width["integrable"], coordinate_moments(n + 1)]
-    split = expect(best) + expect(lambda eps: abs(eps[n + 1])) * bound
-    mean = p.have(expect(wider) <= split, lift, apart, moments)
+    moments = finite[1], width["integrable"], coordinate_moments(n + 1)
+    parted = expect(best) + expect(lambda eps: abs(eps[n + 1])) * bound
+    mean = p.have(expect(wider) <= parted, lift, apart, moments)
     p.conclude(finite[0], sizes, above, compared, mean, coordinate_moments(n + 1)["modulus"])
 
 

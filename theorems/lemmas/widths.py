@@ -44,7 +44,6 @@ from verify import (
     Derivation,
     Index,
     NonNegative,
-    Operand,
     Positive,
     Real,
     Sum,
@@ -76,7 +75,7 @@ def total_size(n: Term) -> Term:
     return function(NOISE, lambda eps: Sum(lambda i: abs(eps[i]), 1, n))
 
 
-def reach(L: Operand, n: Term, x: Term) -> Term:
+def reach(L: Term, n: Term, x: Term) -> Term:
     """A bound on the unit ball of depth L, on the sample."""
     return sample_radius(n, x) ** 2 ** -(L - 1)
 
