@@ -24,7 +24,17 @@ from theorems.kinds.general import (
     moved_to_the_sphere,
     random_level,
 )
-from theorems.kinds.ladders import LADDER, AnyLadder, any_ladder, canonical, ladder_kernel, layer
+from theorems.kinds.ladders import (
+    LADDER,
+    AnyLadder,
+    InLayer,
+    Realisation,
+    any_ladder,
+    canonical,
+    ladder_kernel,
+    layer,
+    space_function,
+)
 from verify import (
     ANY,
     INT,
@@ -47,6 +57,7 @@ from verify import (
     if_else,
     integral,
     measure_on,
+    using,
 )
 
 LADDERS = arrow(INT, LADDER)
@@ -179,5 +190,26 @@ Shares = Annotated[
         arrow(INT, REAL),
         lambda w: non_negative(w) & (w[0] > 0) & series_below(w, lambda _: 1, 1),
         few_weights,
+    ),
+]
+
+
+def two(first: Operand, second: Operand) -> Term:
+    """The weights (first, second, 0, 0, ...)."""
+    return function(INT, lambda j: if_else(j == 0, first, if_else(j == 1, second, 0)))
+
+
+def alternatives(mu: Term, nu: Term) -> Term:
+    return function(INT, lambda j: if_else(j == 0, mu, nu))
+
+
+SecondInLayer = Annotated[InLayer, using(mu="nu")]
+SecondRealisation = Annotated[Realisation, using(f="g")]
+FunctionSequence = Annotated[
+    Term,
+    Kind(
+        "a sequence of functions",
+        arrow(INT, FUNCTION),
+        build=lambda draw, X, L: Table((space_function(draw, X, L),)),
     ),
 ]

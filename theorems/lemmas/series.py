@@ -12,7 +12,7 @@ from theorems.facts.measures import (
     weights_on,
 )
 from theorems.facts.topology import from_index
-from theorems.kinds.mixtures import decay, shares
+from theorems.kinds.mixtures import decay, shares, two
 from verify import (
     INT,
     Claim,
@@ -21,6 +21,7 @@ from verify import (
     Element,
     Natural,
     Positive,
+    Real,
     Sequence,
     Sum,
     Term,
@@ -28,6 +29,7 @@ from verify import (
     floor,
     forall,
     implies,
+    indicator,
     integrable,
     integral,
     last_term,
@@ -174,3 +176,16 @@ def inverse_share(l: Count, j: Natural) -> Claim:
 def _(p: Derivation, l: Term, j: Term) -> None:
     product = p.have(2 ** ((j + 1) * l) * decay(l, j) == 1, decay)
     p.conclude(product, ratio_of_weights(l, j)["positive"])
+
+
+@lemma("two-weights", "The partial sums of a series with two terms")
+def two_terms(s: Real, t: Real, a: Sequence, n: Natural) -> Claim:
+    return Claim(holds=partial_sum(two(s, t), a, n) == s * a[0] + indicator(n >= 1) * t * a[1])
+
+
+@two_terms.derivation
+def _(p: Derivation, s: Term, t: Term, a: Term, n: Term) -> None:
+    def summed(m: Term) -> Term:
+        return partial_sum(two(s, t), a, m) == s * a[0] + indicator(m >= 1) * t * a[1]
+
+    p.conclude(p.induct(summed, 0, last_term)(n))

@@ -1,0 +1,103 @@
+"""Theorem 3.2: the space of depth L is a quasi-Banach space under the complexity."""
+
+from theorems.bkl.theorem_3_1_holder import holder_bounds
+from theorems.kinds.atoms import Depth
+from theorems.kinds.domain import LadderDomain, Point
+from theorems.kinds.ladders import InSpace, Realisation, bkl_space, complexity
+from theorems.kinds.mixtures import FunctionSequence, SecondRealisation
+from theorems.lemmas.completeness import cauchy_in_the_space, has_a_limit, is_complete
+from theorems.lemmas.triangle import homogeneous, modulus, of_a_sum
+from verify import Claim, Derivation, Real, Term, implies, result
+
+READING = [
+    "Functions that agree on X are one element of the space.",
+    "The space is not empty just when X has a point other than 0, which Assumption 3.1 requires.",
+]
+
+
+def printed_modulus(L: Term) -> Term:
+    return 2 / 2**2**-L
+
+
+def quasi_banach(X: Term, L: Term, K: Term, f: Term, g: Term, c: Term, x: Term, h: Term) -> Claim:
+    def C(u: Term) -> Term:
+        return complexity(X, L, u)
+
+    return Claim(
+        holds={
+            "linear": bkl_space(X, L)(c * f) & bkl_space(X, L)(f + g),
+            "definite": (C(f) >= 0) & implies(f(x) != 0, C(f) > 0),
+            "homogeneous": C(c * f) == abs(c) * C(f),
+            "triangle": (K >= 1) & (C(f + g) <= K * (C(f) + C(g))),
+            "complete": implies(cauchy_in_the_space(X, L, h), has_a_limit(X, L, h)),
+        }
+    )
+
+
+@result(
+    "bkl.theorem-3.2.sharpened",
+    "The quasi-norm has the constant 2^(1/2 - 2^(1-L)), so at depth 2 it is a norm",
+    reading=READING,
+)
+def smaller_modulus(
+    X: LadderDomain,
+    L: Depth,
+    f: InSpace,
+    g: InSpace,
+    c: Real,
+    x: Point,
+    h: FunctionSequence,
+    *,
+    mu: Realisation,
+    nu: SecondRealisation,
+) -> Claim:
+    return quasi_banach(X, L, modulus(L), f, g, c, x, h)
+
+
+@smaller_modulus.derivation
+def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, c: Term, x: Term, h: Term) -> None:
+    C = complexity(X, L, f)
+    definite = p.have((C >= 0) & implies(f(x) != 0, C > 0), holder_bounds(X, L, f, x, x))
+    large = p.have(modulus(L) >= 1)
+    p.conclude(homogeneous(X, L, f, c), of_a_sum(X, L, f, g), definite, large, is_complete(X, L, h))
+
+
+@result(
+    "bkl.theorem-3.2",
+    "The space of depth L is a quasi-Banach space under the complexity",
+    reading=[*READING, "The constant is that of (19) and (45)."],
+)
+def quasi_banach_space(
+    X: LadderDomain,
+    L: Depth,
+    f: InSpace,
+    g: InSpace,
+    c: Real,
+    x: Point,
+    h: FunctionSequence,
+    *,
+    mu: Realisation,
+    nu: SecondRealisation,
+) -> Claim:
+    return quasi_banach(X, L, printed_modulus(L), f, g, c, x, h)
+
+
+@quasi_banach_space.derivation
+def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, c: Term, x: Term, h: Term) -> None:
+    K, sharper = printed_modulus(L), smaller_modulus(X, L, f, g, c, x, h)
+    first, second = complexity(X, L, f), complexity(X, L, g)
+    power = p.have(K == 2 ** (1 - 2**-L))
+    larger = p.have((modulus(L) <= K) & (K >= 1), power)
+    signs = p.have(first + second >= 0, homogeneous(X, L, f, 1), homogeneous(X, L, g, 1))
+    triangle = p.have(
+        complexity(X, L, f + g) <= K * (first + second),
+        sharper["triangle"],
+        larger,
+        signs,
+        ref="(45)",
+    )
+    p.conclude(
+        [sharper[part] for part in ("linear", "definite", "homogeneous", "complete")],
+        larger,
+        triangle,
+    )
