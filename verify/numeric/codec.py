@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import dataclasses
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from verify.numeric.measures import FiniteMeasure
 from verify.numeric.values import Entries, FiniteSet, Interval, Table
 
+_T = TypeVar("_T")
 _CLASSES: dict[str, type] = {}
 
 
-def storable(*classes: type) -> None:
-    """Let witnesses hold these frozen dataclasses, whose constructors must check their fields."""
-    for cls in classes:
+def storable(first: type[_T], *others: type) -> type[_T]:
+    """Let witnesses hold these frozen dataclasses, whose constructors must check their fields.
+
+    It is also a class decorator.
+    """
+    for cls in (first, *others):
         known = _CLASSES.setdefault(cls.__name__, cls)
         if known.__module__ != cls.__module__:
             raise ValueError(f"two storable classes are called {cls.__name__}")
         _CLASSES[cls.__name__] = cls
+    return first
 
 
 def encode(value: Any) -> Any:
