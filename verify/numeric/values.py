@@ -124,6 +124,10 @@ def same(a: Any, b: Any) -> bool | None:
             return False if _exactly_known(a) and _exactly_known(b) else None
         answers = list(map(same, a, b))
         return False if False in answers else None if None in answers else True
+    if isinstance(a, Entries) and isinstance(b, Entries):
+        listed = (i for s in (a, b) for i in range(s.first, s.first + len(s.values)))
+        if any(_exactly_known((a(i), b(i))) and a(i) != b(i) for i in listed):
+            return False
     try:
         if not (callable(a) or callable(b) or hasattr(a, "points")):
             numbers = all(hasattr(x, "__abs__") for x in (a, b))
