@@ -16,6 +16,7 @@ from theorems.kinds.minimisers import (
     members,
 )
 from theorems.lemmas.limits import within
+from theorems.lemmas.lower_limits import is_a_subsequential_limit, lower_limit_is_attained
 from theorems.lemmas.risks import in_own_ball
 from verify import (
     INT,
@@ -76,10 +77,15 @@ def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, a: Term) -> None:
         n = some(cheap(epsilon, 1))
         above = p.have(a + epsilon >= 0, found(epsilon, 1), term(n))
     positive = p.have(a >= 0, above(-a / 2))
-    p.unencoded(
-        "the subsequence",
-        "the lower limit is not a term here, so a subsequence is chosen for each ε instead",
-    )
+    with p.scope():
+        costs = function(INT, lambda n: complexity(X, L, f[n]))
+        p.assume(eventually(lambda epsilon, n: costs[n] >= a - epsilon))  # a is the lower limit
+        p.have(
+            is_a_subsequential_limit(costs, a),
+            lower_limit_is_attained(costs, a),
+            lower_limit_at_most,
+            ref="the subsequence",
+        )
     with p.scope():
         epsilon = p.fix("epsilon", Positive)
         k = p.let("m", function(INT, lambda j: some(cheap(epsilon, j))))

@@ -1,12 +1,24 @@
-"""Remark 4.1: the range and the limit of the constant K(L) of the quasi-triangle inequality."""
+"""Remark 4.1: the constant K(L) of the quasi-triangle inequality, and the metric that it gives."""
 
 from fractions import Fraction
 from typing import Annotated
 
+from theorems.bkl.theorem_3_2_quasi_banach import printed_modulus, quasi_banach_space
+from theorems.facts.convexity import (
+    aoki_rolewicz,
+    has_a_power_norm,
+    is_homogeneous,
+    metric_exponent,
+)
+from theorems.facts.euclid import FUNCTION
 from theorems.facts.topology import from_index, tends_to
+from theorems.kinds.domain import LadderDomain
+from theorems.kinds.ladders import bkl_space, complexity
 from theorems.lemmas.limits import squeezed
+from theorems.lemmas.one_point import a_point_of
 from verify import (
     INT,
+    REAL,
     Claim,
     Count,
     Derivation,
@@ -14,9 +26,12 @@ from verify import (
     Min,
     Operand,
     Positive,
+    Real,
     Term,
+    all_of,
     analysis,
     between,
+    forall,
     function,
     integers_from,
     lemma,
@@ -46,24 +61,44 @@ def _(p: Derivation, L: Term) -> None:
     p.conclude(bound(1 / 2**L), small)
 
 
+def complexity_on(X: Term, L: Term) -> Term:
+    return function(FUNCTION, lambda f: complexity(X, L, f))
+
+
+def quasi_triangle(X: Term, L: Term) -> Term:
+    C = complexity_on(X, L)
+    return forall(bkl_space(X, L), lambda f, g: C(f + g) <= K(L) * (C(f) + C(g)))
+
+
 @result(
     "bkl.remark-4.1",
-    "The constant K(L) lies in [2^(3/4), 2), and rises to 2",
-    scope="Inequality (19) is judged as Theorem 3.2. The metric that the Aoki-Rolewicz theorem then "
-    "gives is not stated.",
+    "The constant K(L) lies in [2^(3/4), 2) and rises to 2, and the complexity gives a metric",
+    reading=[
+        "The metric is the α-th power of an equivalent quasi-norm. What is stated is that this "
+        "power is subadditive; the other laws of a metric, and the equality of the topologies, "
+        "restate homogeneity and equivalence.",
+        "The exponent α(K) is taken to be ln 2 / ln(2K).",
+    ],
 )
-def constant_of_the_quasi_norm(L: AnyDepth, M: AnyDepth) -> Claim:
+def constant_of_the_quasi_norm(X: LadderDomain, L: AnyDepth, M: AnyDepth) -> Claim:
+    alpha = metric_exponent(K(L))
     return Claim(
         holds={
             "range": (number(2) ** Fraction(3, 4) <= K(L)) & (K(L) < 2),
             "non-decreasing": K(Min(L, M)) <= K(Max(L, M)),
             "limit": tends_to(K, 2),
+            "(19)": quasi_triangle(X, L),
+            "exponent": (alpha > 0) & (alpha <= 1),
+            "metric": has_a_power_norm(bkl_space(X, L), complexity_on(X, L), K(L)),
         }
     )
 
 
+constant_of_the_quasi_norm.instance(L=2, M=3)
+
+
 @constant_of_the_quasi_norm.derivation
-def _(p: Derivation, L: Term, M: Term) -> None:
+def _(p: Derivation, X: Term, L: Term, M: Term) -> None:
     with p.scope():
         a, b = p.fix("a", Count), p.fix("b", Count)
         p.assume(a <= b)
@@ -76,4 +111,39 @@ def _(p: Derivation, L: Term, M: Term) -> None:
     least = p.have(K(2) == number(2) ** Fraction(3, 4))
     close = p.have(from_index(1, lambda n: abs(K(n) - 2) <= 2 / n), near_two)
     limit = p.have(tends_to(K, 2), squeezed(function(INT, K), 2, 2), close)
-    p.conclude(limit, least, rises(2, L), rises(Min(L, M), Max(L, M)))
+    within = p.have((number(2) ** Fraction(3, 4) <= K(L)) & (K(L) < 2), least, rises(2, L))
+    large = p.have(K(L) >= 1, within)
+    with p.scope():
+        k = p.fix("k", Positive)
+        p.assume(k >= 1)
+        share = p.have((metric_exponent(k) > 0) & (metric_exponent(k) <= 1))
+    alpha = metric_exponent(K(L))
+    exponent = p.have((alpha > 0) & (alpha <= 1), share(K(L)), large)
+
+    H, C = bkl_space(X, L), complexity_on(X, L)
+    same = p.have(printed_modulus(L) == K(L), p.have(2**-L == 1 / 2**L))
+    with p.scope():
+        f = p.fix("f", H)
+        x, point = a_point_of(p, X, L, f)
+        with p.scope():
+            c = p.fix("c", Real)
+            scaled = p.have(
+                all_of(H(c * f), C(f) >= 0, C(c * f) == abs(c) * C(f)),
+                quasi_banach_space(X, L, f, f, c, x, function(INT, lambda _: f)),
+                point,
+            )
+        with p.scope():
+            g = p.fix("g", H)
+            theorem = quasi_banach_space(X, L, f, g, 1, x, function(INT, lambda _: f))
+            added = p.have(H(f + g) & (C(f + g) <= K(L) * (C(f) + C(g))), theorem, point, same)
+    triangle = p.have(quasi_triangle(X, L), added)
+    premises = [
+        p.have(forall([H, REAL], lambda f, c: H(c * f)), scaled),
+        p.have(forall(H, lambda f, g: H(f + g)), added),
+        p.have(is_homogeneous(H, C), scaled),
+    ]
+    metric = p.have(
+        has_a_power_norm(H, C, K(L)), aoki_rolewicz(H, C, K(L)), premises, triangle, large
+    )
+    ordered = p.have(K(Min(L, M)) <= K(Max(L, M)), rises(Min(L, M), Max(L, M)))
+    p.conclude(within, ordered, limit, triangle, exponent, metric)

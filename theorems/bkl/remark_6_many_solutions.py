@@ -50,7 +50,7 @@ def constant(v: Term) -> Term:
 
 
 @lemma(
-    "objective-on-one-point", "On X = {1} with one example and λ = 1, J(f) = ℓ(y, f(1)) + |f(1)|"
+    "objective-on-one-point", "On X = {1}, with one example and λ = 1: J(f) = ℓ(y, f(1)) + |f(1)|"
 )
 def objective_at_one(
     L: Depth, y: Real, loss: Annotated[Term, arrow(REAL, REAL, REAL)], f: AnyFunction

@@ -8,9 +8,21 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated, Any
 
-from theorems.facts.euclid import FUNCTION, POINT, PointFunction, PointSet, as_point, compact
+from theorems.facts.euclid import (
+    FUNCTION,
+    POINT,
+    PointFunction,
+    PointSet,
+    as_point,
+    compact,
+)
 from theorems.facts.pairs import first, second
-from theorems.facts.topology import continuous_on, eventually, infinitely_often, sequence_in
+from theorems.facts.topology import (
+    continuous_on,
+    eventually,
+    infinitely_often,
+    sequence_in,
+)
 from theorems.facts.topology import is_continuous as continuous
 from theorems.kinds.atoms import any_atom
 from theorems.kinds.complexities import ball, not_only_zero
@@ -18,17 +30,11 @@ from theorems.kinds.domain import unit_vector
 from theorems.kinds.ladders import bkl_space, complexity
 from theorems.kinds.regression import (
     DATA,
-    EXAMPLE,
-    LOSS,
     AnyData,
-    AnyLaw,
     AnyLoss,
     ClippedLoss,
-    incurred,
-    risk_minimisers,
     solutions,
 )
-from theorems.kinds.risks import has_inputs_in
 from theorems.lemmas.limits import within
 from verify import (
     INT,
@@ -37,7 +43,6 @@ from verify import (
     Draw,
     Entries,
     Explorable,
-    FiniteMeasure,
     FiniteSet,
     Integer,
     Kind,
@@ -52,28 +57,27 @@ from verify import (
     everything,
     forall,
     implies,
-    integrable,
     ladders,
-    measure_on,
     pick_member,
     pieces,
-    probability,
     reals,
     set_of,
     slope,
-    space,
     span,
     storable,
 )
 
 FUNCTIONS = arrow(INT, FUNCTION)
-Labels = Annotated[Term, Kind("a set of real labels", set_of(REAL), build=lambda d: _labels(d))]
+Labels = Annotated[
+    Term,
+    Kind(
+        "a set of real labels",
+        set_of(REAL),
+        build=lambda draw: FiniteSet.of(draw.reals(3)),
+    ),
+]
 AnySequence = Annotated[Term, FUNCTIONS]
 NONZERO = "Assumption 3.1 needs a non-zero linear function on X, so X has a point other than 0."
-
-
-def _labels(draw: Draw) -> FiniteSet:
-    return FiniteSet.of(draw.reals(3))
 
 
 def _sole_point(X: Any, L: int) -> tuple[Any, Any]:
@@ -173,7 +177,7 @@ def closed_balls(X: PointSet, L: Integer) -> Term:
     return forall([REAL, FUNCTIONS, FUNCTION], holds_the_limit)
 
 
-def _multiple_of_an_atom(draw: Draw, X: Any, L: int, r: Any = 2) -> ladders.Scaled:
+def multiple_of_an_atom(draw: Draw, X: Any, L: int, r: Any = 2) -> ladders.Scaled:
     direction = unit_vector(draw, max(1, *map(len, elements(X))))
     return ladders.Scaled(r * draw.between(-1, 1), any_atom(draw, FiniteSet.of([direction]), L, X))
 
@@ -184,7 +188,7 @@ BallSequence = Annotated[
         "a sequence in the ball of radius r",
         FUNCTIONS,
         lambda f, X, L, r: sequence_in(ball(X, L, r), f),
-        lambda draw, X, L, r: Table(tuple(_multiple_of_an_atom(draw, X, L, r) for _ in range(2))),
+        lambda draw, X, L, r: Table(tuple(multiple_of_an_atom(draw, X, L, r) for _ in range(2))),
     ),
 ]
 SpaceSequence = Annotated[
@@ -309,79 +313,3 @@ def _solutions(X: Any, L: int, n: int, z: Any, loss: Any, lam: Any) -> Any:
 )
 def minimisers(X: PointSet, L: Integer, n: Count, z: AnyData, loss: AnyLoss, lam: Real) -> Term:
     return solutions(X, L, n, z, loss, lam)
-
-
-def _least_risk(X: Any, L: int, P: Any, loss: Any) -> Explorable:
-    def contains(f: Any) -> bool:
-        """Under a squared loss, no function does better than the mean label at each input."""
-        known = isinstance(loss, SquaredLoss) and isinstance(P, FiniteMeasure) and any(elements(X))
-        atom = isinstance(f, ladders.Scaled) and isinstance(f.function, ladders.Atom)
-        if known and atom and f.function.depth == L >= 2:
-            errors = (P.integrate(lambda z, x=x: (z[0] == x) * (f(x) - z[1])) for x, _ in P.points)
-            if all(error == 0 for error in errors):
-                return True
-        raise Undecided("only a multiple of an atom that fits the mean labels is known to be best")
-
-    return Explorable(contains)
-
-
-@definition(
-    "The minimisers (25) once more, known for a squared loss",
-    evaluate=_least_risk,
-    text="argmin R",
-    automatic=True,
-)
-def least_risk(X: PointSet, L: Integer, P: AnyLaw, loss: AnyLoss) -> Term:
-    return risk_minimisers(X, L, P, loss)
-
-
-@definition(
-    "Every function of the space has a finite risk (20)",
-    evaluate=lambda X, L, P, loss: isinstance(P, FiniteMeasure) or NotImplemented,
-)
-def has_risks(X: PointSet, L: Integer, P: AnyLaw, loss: AnyLoss) -> Term:
-    return forall(bkl_space(X, L), lambda f: integrable(P, incurred(loss, f)))
-
-
-def _rival(draw: Draw, X: Any, L: int, f: Any) -> Any:
-    """Another multiple of an atom, which meets f at some point."""
-    x, atom = pick_member(draw, X), _multiple_of_an_atom(draw, X, L).function
-    return ladders.Scaled(f(x) / atom(x), atom) if atom(x) else f
-
-
-def _labels_around(_: Draw, X: Any, f: Any) -> FiniteSet:
-    return FiniteSet.of(f(x) + side for x in elements(X) for side in (1, -1))
-
-
-def _law_where_they_meet(draw: Draw, X: Any, f: Any, g: Any) -> FiniteMeasure:
-    inputs = [x for x in elements(X) if f(x) == g(x)]
-    if not inputs:
-        raise Undecided("the functions meet nowhere")
-    points = tuple((x, f(x) + side) for x in inputs for side in (1, -1))
-    return FiniteMeasure(points, tuple(w / 2 for w in draw.weights(len(inputs)) for _ in range(2)))
-
-
-def is_joint_law(P: Term, X: Term, Y: Term) -> Term:
-    return all_of(probability(P), has_inputs_in(X, P), forall(space(P), lambda z: Y(second(z))))
-
-
-Predictor = Annotated[
-    Term,
-    Kind(
-        "a real function of points", FUNCTION, build=lambda d, X, L: _multiple_of_an_atom(d, X, L)
-    ),
-]
-Rival = Annotated[Term, Kind("a real function of points", FUNCTION, build=_rival)]
-NoisyLabels = Annotated[Term, Kind("a set of real labels", set_of(REAL), build=_labels_around)]
-NoisyLaw = Annotated[
-    Term, Kind("a law on X × Y", measure_on(EXAMPLE), is_joint_law, _law_where_they_meet)
-]
-ConvexLoss = Annotated[
-    Term,
-    Kind(
-        "a loss that is continuous and strictly convex in the prediction",
-        LOSS,
-        lambda loss, Y: continuous_loss(Y, loss) & strictly_convex(Y, loss),
-        lambda draw: SquaredLoss(draw.positive()),
-    ),
-]

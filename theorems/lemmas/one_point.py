@@ -5,16 +5,19 @@ from theorems.kinds.atoms import Depth
 from theorems.kinds.brownian import compose
 from theorems.kinds.complexities import Inputs, ball
 from theorems.kinds.domain import AnyFunction, Point, linear
-from theorems.kinds.ladders import bkl_space, complexity
+from theorems.kinds.ladders import bkl_space, complexity, realisations
 from theorems.kinds.minimisers import ClosedInputs, cost, members
 from theorems.lemmas.balls import ball_bounds, scaled_ball
 from theorems.lemmas.complexity import only_the_domain_counts
+from theorems.lemmas.dirac import ladder_needs_a_point
 from theorems.lemmas.orthonormal import linear_in_ball, raised, ramp
 from theorems.lemmas.risks import in_own_ball, own_ball
 from verify import (
+    TRUE,
     Claim,
     Count,
     Derivation,
+    Known,
     Positive,
     Real,
     Term,
@@ -92,3 +95,9 @@ def _(p: Derivation, X: Term, L: Term, x: Term, f: Term) -> None:
         p.assume((t <= abs(v / s)) & (abs(v) <= t * s))
         exact = p.have(t * s == abs(v))
     p.conclude(above, below, positive, exact(f(x), h, C))
+
+
+def a_point_of(p: Derivation, X: Term, L: Term, f: Term) -> tuple[Term, Known]:
+    """If f is in the space, then some ladder exists, so X has a point."""
+    mu, realises = p.obtain("μ", p.have(exists(realisations(X, L, f), lambda _: TRUE), bkl_space))
+    return p.obtain("x", ladder_needs_a_point(X, L, mu), realises, realisations)

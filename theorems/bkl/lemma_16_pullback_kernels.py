@@ -1,0 +1,170 @@
+"""Lemma 16: composing with u is an isometry from the space of k onto the space of k_u."""
+
+from theorems.bkl.lemma_12_rkhs_bounds import rkhs_bounds
+from theorems.facts.rkhs import Space, is_kernel, quadratic
+from theorems.kinds.brownian import brownian, compose, pullback
+from theorems.kinds.pullbacks import (
+    Centres,
+    Factor,
+    ImageKernel,
+    Map,
+    OnTheDomain,
+    OnTheImage,
+    altered,
+    image,
+    represents,
+)
+from theorems.lemmas.pullbacks import along_a_map, expansion, expansion_norm, termwise
+from verify import (
+    ANY,
+    INT,
+    OTHER,
+    Claim,
+    Count,
+    Derivation,
+    Function,
+    Known,
+    NonNegative,
+    Set,
+    Term,
+    Vector,
+    arrow,
+    exists,
+    forall,
+    function,
+    implies,
+    lift,
+    result,
+    some,
+    span,
+    such_that,
+    witness,
+)
+
+
+def factors(X: Term, u: Term, k: Term, h: Term, g: Term) -> Term:
+    """g is in the space of k, and h is g∘u, with the same norm in the space of k_u."""
+    G, H = Space(image(X, u), k), Space(X, altered(k, u))
+    return G(g) & H(h) & represents(X, u, g, h) & (H.norm(h) == G.norm(g))
+
+
+@result(
+    "bkl.lemma-16",
+    "The space of k(u(·), u(·)) consists of the g∘u, each with the norm of g",
+    reading=[
+        "The kernel k and its space live on the image of u. In part 3 the map is real-valued, and "
+        "is called v.",
+        "In the proof of part 1, the sum over [d] that defines g is read as a sum over [n].",
+    ],
+)
+def kernel_transformation(
+    X: Set,
+    u: Map,
+    k: ImageKernel,
+    h: OnTheDomain,
+    g: OnTheImage,
+    v: Function,
+    alpha: NonNegative,
+    *,
+    factor: Factor,
+) -> Claim:
+    G, H = Space(image(X, u), k), Space(X, altered(k, u))
+    return Claim(
+        holds={
+            "1": implies(H(h), exists(g.sort, lambda g: factors(X, u, k, h, g))),
+            "2": implies(G(g), factors(X, u, k, compose(g, u), g)),
+            "3": forall(X, lambda x, y: alpha * pullback(v)(y, x) == pullback(alpha * v)(y, x)),
+        }
+    )
+
+
+@kernel_transformation.derivation
+def _(p: Derivation, X: Term, u: Term, k: Term, h: Term, g: Term, v: Term, alpha: Term) -> None:
+    Z, c = image(X, u), altered(k, u)
+    G, H = Space(Z, k), Space(X, c)
+    s = p.let("s", function(OTHER, lambda z: some(such_that(ANY, lambda x: X(x) & (z == u(x))))))
+    with p.scope():
+        x = p.fix("x", X)
+        onto = p.have(Z(u(x)), image, witness(x))
+    with p.scope():
+        z = p.fix("z", Z)
+        back = p.have(X(s(z)) & (u(s(z)) == z), image)
+    there = p.have(forall(X, lambda x: Z(u(x))), onto)
+    kernel = p.have(is_kernel(X, c), along_a_map(X, Z, u, k, c, g, h), there)
+    carried = [
+        p.have(forall(Z, lambda z: X(s(z))), back),
+        p.have(forall(Z, lambda z, w: k(z, w) == c(s(z), s(w))), back),
+    ]
+    with p.scope():
+        outer, whole = p.fix("g", OnTheImage), p.fix("h", OnTheDomain)
+        p.assume(represents(X, u, outer, whole) & (G(outer) | H(whole)))
+        isometry = p.have(
+            factors(X, u, k, whole, outer),
+            along_a_map(X, Z, u, k, c, outer, whole),
+            along_a_map(Z, X, s, c, k, whole, outer),
+            there,
+            carried,
+            kernel,
+            p.have(represents(Z, s, whole, outer), back),
+        )
+    with p.scope():
+        p.assume(H(h))
+        with p.scope():
+            x = p.fix("x", X)
+            same = p.have(
+                h(s(u(x))) == h(x), rkhs_bounds(X, c, h, s(u(x)), x)["(82)"], back(u(x)), onto(x)
+            )
+        factor = compose(h, s)
+        found = p.have(
+            factors(X, u, k, h, factor),
+            isometry(factor, h),
+            p.have(represents(X, u, factor, h), same),
+        )
+        first = p.have(exists(g.sort, lambda g: factors(X, u, k, h, g)), found, witness(factor))
+    second = p.have(implies(G(g), factors(X, u, k, compose(g, u), g)), isometry(g, compose(g, u)))
+
+    with p.scope():
+        x, y = p.fix("x", X), p.fix("y", X)
+        scaled, inside = alpha * brownian(v(y), v(x)), brownian(alpha * v(y), alpha * v(x))
+        third = [
+            p.have(alpha * pullback(v)(y, x) == scaled, ref="Part 3 (a, b)"),
+            p.have(scaled == inside, ref="Part 3 (c)"),
+            p.have(inside == pullback(alpha * v)(y, x), ref="Part 3 (d, e)"),
+        ]
+    audit_the_expansions(p, X, u, k, kernel, onto)
+    p.conclude(first, second, third)
+
+
+def audit_the_expansions(
+    p: Derivation, X: Term, u: Term, k: Term, kernel: Known, onto: Known
+) -> None:
+    """The printed proof compares finite expansions. Its two parts run through the same chain."""
+    Z, c = image(X, u), altered(k, u)
+    G, H = Space(Z, k), Space(X, c)
+    with p.scope():
+        n = p.fix("n", Count)
+        x, a = p.fix("x", Centres), p.fix("a", Vector)
+        z = function(INT, lambda i: u(x[i]))
+        h, g = expansion(c, n, x, a), expansion(k, n, z, a)
+        inside = p.have(forall(span(1, n), lambda i: Z(z[i])), onto)
+        above, below = (
+            (expansion_norm(X, c, n, x, a), kernel),
+            (expansion_norm(Z, k, n, z, a), inside),
+        )
+        chain = {
+            "a": (H.norm(h) ** 2 == H.inner(h, h), above),
+            "b": (H.inner(h, h) == termwise(H, n, x, a), above),
+            "c": (termwise(H, n, x, a) == quadratic(c, n, x, a), above),
+            "d": (quadratic(c, n, x, a) == quadratic(k, n, z, a), ()),
+            "second c": (quadratic(k, n, z, a) == termwise(G, n, z, a), below),
+            "second b": (termwise(G, n, z, a) == G.inner(g, g), below),
+            "last": (G.inner(g, g) == G.norm(g) ** 2, below),
+        }
+        for link, (claim, reasons) in chain.items():
+            p.have(claim, reasons, ref=f"Parts 1 and 2, the norm ({link})")
+        y = p.fix("y", X)
+        p.have(h(y) == g(u(y)), ref="Part 1, the function (a, b)")
+        with p.scope():
+            w = p.fix("z", arrow(INT, OTHER))
+            p.assume(forall(span(1, n), lambda i: w[i] == u(x[i])))
+            p.have(expansion(k, n, w, a)(u(y)) == h(y), lift, ref="(88a-d)")

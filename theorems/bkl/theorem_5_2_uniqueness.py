@@ -1,0 +1,261 @@
+"""Theorem 5.2: a strictly convex loss has one best function. That holds where the inputs fall."""
+
+from fractions import Fraction
+from typing import Annotated
+
+from theorems.bkl.theorem_3_1_holder import holder_bounds
+from theorems.bkl.theorem_3_2_quasi_banach import quasi_banach_space
+from theorems.facts.convexity import is_null, vanishes_almost_everywhere
+from theorems.facts.euclid import length, origin
+from theorems.facts.pairs import first, second
+from theorems.facts.topology import (
+    continuous_on,
+    for_some_radius,
+    holder,
+    is_continuous,
+    stays_within,
+)
+from theorems.kinds.atoms import Depth
+from theorems.kinds.complexities import Inputs
+from theorems.kinds.ladders import bkl_space, complexity
+from theorems.kinds.minimisers import NONZERO, SquaredLoss, strictly_convex
+from theorems.kinds.population import (
+    ConvexLoss,
+    NoisyLabels,
+    NoisyLaw,
+    Predictor,
+    Rival,
+    falls_near,
+    has_risks,
+    is_charged,
+    least_risk,
+)
+from theorems.kinds.regression import EXAMPLE, incurred, risk, risk_minimisers
+from theorems.kinds.risks import has_inputs_in
+from theorems.lemmas.continuity import holder_is_continuous
+from verify import (
+    INT,
+    REAL,
+    Claim,
+    Derivation,
+    FiniteMeasure,
+    FiniteSet,
+    Kind,
+    Known,
+    Min,
+    Real,
+    Severity,
+    Term,
+    equal_integrands,
+    exists,
+    forall,
+    function,
+    implies,
+    indicator,
+    integrable,
+    integral,
+    ladders,
+    number,
+    ordered_integrands,
+    result,
+    space,
+    such_that,
+    witness,
+)
+
+READING = [
+    NONZERO,
+    "The input of an example is a Borel random point of X, and the risk (20) is a real number for "
+    "every function of the space.",
+    "The depth is at least 2, as in Theorem 3.",
+]
+Share = Annotated[
+    Term,
+    Kind("a number in (0, 1)", REAL, lambda t: (t > 0) & (t < 1), lambda d: (1 + d.unit()) / 3),
+]
+
+
+def both_are_best(X: Term, L: Term, P: Term, loss: Term, f: Term, g: Term) -> dict[str, Term]:
+    best = least_risk(X, L, P, loss)
+    return {"risks exist": has_risks(X, L, P, loss), "minimisers": best(f) & best(g)}
+
+
+def differ(f: Term, g: Term) -> Term:
+    """The examples at whose input the functions differ."""
+    return such_that(EXAMPLE, lambda z: f(first(z)) != g(first(z)))
+
+
+@result(
+    "bkl.theorem-5.2",
+    "For a strictly convex loss, at most one function has the least risk",
+    reading=[
+        *READING,
+        "The space consists of functions on X, which (17) evaluates at every point. So unique "
+        "means that two minimisers agree on X.",
+    ],
+)
+def is_unique(
+    X: Inputs, L: Depth, f: Predictor, g: Rival, Y: NoisyLabels, P: NoisyLaw, loss: ConvexLoss
+) -> Claim:
+    return Claim(given=both_are_best(X, L, P, loss, f, g), holds=forall(X, lambda x: f(x) == g(x)))
+
+
+# The input is always 1, and its label 0. Both functions vanish at 1, and only one of them at 2.
+RISING = ladders.Atom((1,)).then(ladders.PiecewiseLinear((0, 1, 2), (0, 0, 1)))
+is_unique.instance(
+    X=FiniteSet.of([(1,), (2,)]),
+    L=2,
+    f=ladders.Scaled(0, RISING),
+    g=ladders.Scaled(1, RISING),
+    Y=FiniteSet.of([0]),
+    P=FiniteMeasure((((1,), 0),), (1,)),
+    loss=SquaredLoss(Fraction(1)),
+)
+is_unique.finding(
+    Severity.AMENDED,
+    "The risk sees a function only where the inputs fall. On X = {1, 2}, with every input at 1, "
+    "minimisers can differ at 2. They agree at almost every input.",
+    repair="bkl.theorem-5.2.repaired",
+    credit="The authors' proof concludes just this: uniqueness up to equality almost everywhere.",
+)
+
+
+def chord(
+    p: Derivation, problem: tuple[Term, ...], f: Term, g: Term, t: Term, *, printed: bool
+) -> Known:
+    """That f and g agree almost everywhere, by comparing them with tf + (1 - t)g."""
+    X, L, Y, P, loss = problem
+    H, h = bkl_space(X, L), t * f + (1 - t) * g
+
+    def R(u: Term) -> Term:
+        return risk(P, loss, u)
+
+    def ref(label: str) -> str | None:
+        return label if printed else None
+
+    given = p.have(H(f) & H(g), risk_minimisers)
+    x, point = p.obtain("x", p.have(exists(X, lambda x: x != origin)))
+    with p.scope():
+        u, v, c = p.fix("u", H), p.fix("v", H), p.fix("c", Real)
+        theorem = quasi_banach_space(X, L, u, v, c, x, function(INT, lambda _: u))["linear"]
+        linear = p.have(H(c * u) & H(u + v), theorem, point)
+    member = p.have(
+        H(h), given, linear(f, f, t), linear(g, g, 1 - t), linear(t * f, (1 - t) * g, 1)
+    )
+    finite = [
+        p.have(integrable(P, incurred(loss, u)), has_risks, given, member, witness(u))
+        for u in (f, g, h)
+    ]
+    level = p.have(R(f) == R(g), risk_minimisers, witness(f), witness(g))
+    lowest = p.have(R(f) <= R(h), risk_minimisers, member, witness(h))
+
+    gain = t * incurred(loss, f) + (1 - t) * incurred(loss, g) - incurred(loss, h)
+    with p.scope():
+        y, u, v = p.fix("y", Y), p.fix("u", Real), p.fix("v", Real)
+        mixed, gap = t * u + (1 - t) * v, t * loss(y, u) + (1 - t) * loss(y, v)
+        strict = p.have(implies(u != v, loss(y, mixed) < gap), strictly_convex, witness(y, u, v, t))
+        same = p.have(implies(u == v, mixed == u))
+        flat = p.have(implies(u == v, loss(y, mixed) == gap), same)
+    with p.scope():
+        z = p.fix("z", space(P))
+        at = second(z), f(first(z)), g(first(z))
+        sign = p.have(
+            (gain(z) >= 0) & ((gain(z) > 0) == differ(f, g)(z)), strict(*at), flat(*at), witness(z)
+        )
+    average = t * R(f) + (1 - t) * R(g)
+    total = p.have(integrable(P, gain) & (integral(P, gain) == average - R(h)), finite)
+    never_negative = p.have(forall(space(P), lambda z: gain(z) >= 0), sign)
+    mean = p.have(average == R(f), level, ref=ref("convexity (b)"))
+    gained, apart = (
+        function(EXAMPLE, lambda z, S=S: indicator(S(z)))
+        for S in (lambda z: gain(z) > 0, differ(f, g))
+    )
+    alike = p.have(forall(space(P), lambda z: gained(z) == apart(z)), sign)
+    strictly = p.have(
+        implies(~is_null(P, differ(f, g)), R(h) < average),
+        vanishes_almost_everywhere(P, gain),
+        equal_integrands(P, gained, apart),
+        alike,
+        never_negative,
+        total,
+        ref=ref("strict convexity"),
+    )
+    if printed:
+        positive = p.have(
+            integral(P, gain) >= 0, ordered_integrands(P, lambda _: 0, gain), never_negative, total
+        )
+        below = p.have(R(h) <= average, positive, total, ref="convexity (a)")
+        p.have(
+            least_risk(X, L, P, loss)(h),
+            risk_minimisers,
+            below,
+            mean,
+            member,
+            ref="the mixture is a minimiser",
+        )
+    return p.have(
+        is_null(P, differ(f, g)), strictly, mean, lowest, ref=ref("equal almost everywhere")
+    )
+
+
+@is_unique.derivation
+def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, Y: Term, P: Term, loss: Term) -> None:
+    chord(p, (X, L, Y, P, loss), f, g, p.fix("t", Share), printed=True)
+
+
+@result(
+    "bkl.theorem-5.2.repaired",
+    "For a strictly convex loss, functions of least risk agree on the support of the inputs",
+    reading=READING,
+)
+def is_unique_almost_everywhere(
+    X: Inputs, L: Depth, f: Predictor, g: Rival, Y: NoisyLabels, P: NoisyLaw, loss: ConvexLoss
+) -> Claim:
+    return Claim(
+        given=both_are_best(X, L, P, loss, f, g),
+        holds={
+            "almost everywhere": is_null(P, differ(f, g)),
+            "on the support": forall(X, lambda x: implies(is_charged(P, x), f(x) == g(x))),
+        },
+    )
+
+
+@is_unique_almost_everywhere.derivation
+def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, Y: Term, P: Term, loss: Term) -> None:
+    null = chord(p, (X, L, Y, P, loss), f, g, number(Fraction(1, 2)), printed=False)
+    given, alpha = p.have(bkl_space(X, L)(f) & bkl_space(X, L)(g), risk_minimisers), 2 ** -(L - 1)
+    with p.scope():
+        u = p.fix("u", bkl_space(X, L))
+        C = complexity(X, L, u)
+        with p.scope():
+            x, y = p.fix("x", X), p.fix("y", X)
+            step = p.have(
+                abs(u(x) - u(y)) <= C * length(x - y) ** alpha, holder_bounds(X, L, u, x, y)
+            )
+        regular = p.have(holder(X, u, C, alpha), holder, step)
+        continuous = p.have(continuous_on(X, u), holder_is_continuous(X, u, C, alpha), regular)
+    with p.scope():
+        x = p.fix("x", X)
+        p.assume(f(x) != g(x))
+        third = abs(f(x) - g(x)) / 3
+        radii, steady = [], []
+        for u in (f, g):
+            some_radius = for_some_radius(lambda d, u=u: stays_within(X, u, x, d, third))
+            known = p.have(is_continuous(X, u), continuous(u), given, continuous_on)
+            delta, near = p.obtain("δ", p.have(some_radius, known(x), witness(third)))
+            radii, steady = [*radii, delta], [*steady, near]
+        r, apart = Min(*radii), function(EXAMPLE, lambda z: indicator(differ(f, g)(z)))
+        with p.scope():
+            z = p.fix("z", space(P))
+            inside = p.have(X(first(z)), has_inputs_in, witness(z))
+            covered = p.have(falls_near(x, r)(z) <= apart(z), steady, inside, witness(first(z)))
+        unseen = p.have(
+            ~is_charged(P, x),
+            is_charged,
+            witness(r),
+            p.have(r > 0, steady),
+            p.have(forall(space(P), lambda z: falls_near(x, r)(z) <= apart(z)), covered),
+            ordered_integrands(P, falls_near(x, r), apart),
+            null,
+        )
+    p.conclude(null, unseen)
