@@ -7,7 +7,7 @@ verify: $(VENV)/.installed
 	$(VENV)/bin/bkl-verify run
 
 test: $(VENV)/.installed-dev
-	$(VENV)/bin/pytest tests theorems
+	$(VENV)/bin/pytest -ra tests theorems
 
 lint: $(VENV)/.installed-dev
 	$(VENV)/bin/ruff check .

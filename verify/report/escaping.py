@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 
+from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -107,6 +108,15 @@ def latex(text: str) -> Markup:
     return Markup(with_exponents(line, _latex_characters, "\\textsuperscript{{{}}}"))
 
 
+def _is_well_formed(source: str) -> bool:
+    """A double subscript or an unmatched \\left would stop pdflatex."""
+    try:
+        convert_to_element(source)
+    except Exception:  # the converter's errors share no base class
+        return False
+    return True
+
+
 def latex_formula(source: str, text: str) -> Markup:
     """Mathematics if it uses only harmless standard commands, and else the formula's plain text."""
     rest = _COMMAND.sub("", source)
@@ -117,4 +127,4 @@ def latex_formula(source: str, text: str) -> Markup:
         and rest.count("{") == rest.count("}")
         and ("&" not in rest or "cases" in source)
     )
-    return Markup(f"${source}$") if source and harmless else latex(text)
+    return Markup(f"${source}$") if harmless and _is_well_formed(source) else latex(text)

@@ -91,11 +91,11 @@ def _theorem_8(left: Any, right: Any) -> None:
         samples = ((generator.integers(n, size=n), generator.standard_normal(n)) for _ in draws)
         return np.mean([indicator_correlation(*sample, depths) for sample in samples], axis=0)
 
-    lower = np.array([complexities(n) for n in sizes]).T
+    lower = np.array([complexities(n) for n in sizes.tolist()]).T
     for depth, found, marker in zip(depths, lower, MARKERS, strict=False):
         printed = np.log(2 * sizes) / np.sqrt(sizes)
         repaired = (1 + math.sqrt(3)) * math.sqrt(2 / math.pi) * sizes ** -(0.5**depth)
-        left.loglog(sizes, found / printed, marker=marker, label=f"L = {depth}")
+        left.semilogx(sizes, found / printed, marker=marker, label=f"L = {depth}")
         right.semilogx(sizes, found / repaired, marker=marker, label=f"L = {depth}")
     right.axhline(1, **_REFERENCE, label="bound")
     left.set(xlabel="n", ylabel="ratio", title="To the printed rate ln(2n)/√n")

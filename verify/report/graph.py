@@ -107,8 +107,24 @@ def _heights(routes: Sequence[Sequence[_Slot]], layer: Mapping[str, int]) -> dic
             floor = height[slot] + half
         drift = fmean(height[slot] - wanted[slot] for slot in wanted)
         height |= {slot: height[slot] - drift for slot in wanted}
-    top = min(height.values(), default=0)
-    return {slot: y - top + _MARGIN + HEIGHT / 2 for slot, y in height.items()}
+    top = min(height.values())
+    return {slot: y - top for slot, y in height.items()}
+
+
+def _stacked(routes: Sequence[Sequence[_Slot]], layer: Mapping[str, int]) -> dict[_Slot, float]:
+    """Each connected part is laid out alone, and the largest goes on top."""
+    parts: list[set[str]] = []
+    for route in routes:
+        ends = {route[0][0], route[-1][0]}
+        joined = ends.union(*(part for part in parts if part & ends))
+        parts = [*(part for part in parts if not part & ends), joined]
+    height: dict[_Slot, float] = {}
+    top = _MARGIN + HEIGHT / 2
+    for part in sorted(parts, key=len, reverse=True):
+        own = _heights([route for route in routes if route[0][0] in part], layer)
+        height |= {slot: top + y for slot, y in own.items()}
+        top = max(height.values()) + HEIGHT + _DOWN
+    return height
 
 
 def _left(column: int) -> int:
@@ -135,7 +151,7 @@ def draw(edges: Edges, refuted: set[str]) -> Drawing:
         for id in edges
         for cited in edges[id]
     }
-    height = _heights(list(routes.values()), layer)
+    height = _stacked(list(routes.values()), layer)
     nodes = {
         id: (_left(column), round(y - HEIGHT / 2))
         for (id, column), y in height.items()

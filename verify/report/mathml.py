@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import math
 import re
 from functools import lru_cache
 from xml.etree.ElementTree import Element
@@ -15,10 +16,12 @@ from verify.report.escaping import with_exponents
 LONGEST_FORMULA = 4_000
 # Only what affects layout is kept: LaTeX can also ask for links and styles.
 _ATTRIBUTES = ("mathvariant", "width", "linethickness", "accent", "columnalign", "displaystyle")
-_BREAK_BEFORE = frozenset("=≠<>≤≥∧∨⟹⟺+−⊆")
+# How many characters of MathML a piece must have before a new one starts at this sign.
+_BREAK_AFTER = dict.fromkeys("=≠<>≤≥∧∨⟹⟺+−⊆", 150) | {"·": 600}
 _BRACKETS = frozenset("()[]{}|‖⟨⟩⌊⌋⌈⌉")
 _DEPTH = {**dict.fromkeys("([{⟨", 1), **dict.fromkeys(")]}⟩", -1)}
-_SHORTEST_PIECE = 150  # characters of MathML
+# The converter's choice between identifier and operator, where it gives the wrong spacing.
+_TAGS = dict.fromkeys([*"∂∅∞….", "max", "min"], "mi") | dict.fromkeys("⟹⟺↦", "mo")
 
 
 def _text(element: Element) -> str:
@@ -33,6 +36,10 @@ def _serialised(element: Element) -> str:
         return _serialised(element[0])
     if tag == "mrow" and len(element) and all(map(_is_upright_letter, element)):
         return f"<mi>{escape(''.join(map(_text, element)))}</mi>"
+    if tag in ("mi", "mo") and content in _TAGS:
+        tag = _TAGS[content]
+    if content == "1" and element.get("mathvariant") == "bold":
+        return "<mn>𝟏</mn>"
     attributes = {name: element.get(name) for name in _ATTRIBUTES if element.get(name)}
     if tag == "mo" and content in _BRACKETS and element.get("stretchy") != "true":
         attributes["stretchy"] = "false"
@@ -50,7 +57,7 @@ def _pieces(row: Element) -> list[str]:
     pieces, depth = [""], 0
     for child in row:
         sign = _text(child)
-        if sign in _BREAK_BEFORE and not depth and len(pieces[-1]) > _SHORTEST_PIECE:
+        if not depth and len(pieces[-1]) > _BREAK_AFTER.get(sign, math.inf):
             pieces.append("<mspace></mspace><mi></mi>")  # so that the sign is spaced as infix
         depth += _DEPTH.get(sign, 0)
         pieces[-1] += _serialised(child)

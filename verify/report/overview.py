@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
-from verify.record import ResultRecord, Status, StepRecord, Verdict
+from verify.record import Formula, ResultRecord, Status, StepRecord, Verdict
 from verify.report import findings, graph, names
 from verify.results import Severity
 from verify.runner import Run, Settings
+from verify.trusted import DefinitionRecord
+
+_CALL = re.compile(r"(\w{3,})\(")
 
 
 @dataclass
@@ -105,6 +109,11 @@ class Overview:
             return names.paper_of(id if id in self.edges else next(users, self.main[0].id))
 
         return [e for e in self.errata.get(severity, ()) if owner(e.record.id) == paper.key]
+
+    def spelled_out(self, formulas: Iterable[Formula]) -> list[DefinitionRecord]:
+        """The definitions that the formulas call by name. A paper's reader will not know them."""
+        called = {name for formula in formulas for name in _CALL.findall(formula.text)}
+        return [d for d in self.run.definitions if d.text.partition("(")[0] in called]
 
     def users(self, id: str) -> list[str]:
         return [record.id for record in self.run.results if id in record.cites]

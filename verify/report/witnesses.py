@@ -10,7 +10,7 @@ from typing import Any
 from verify.logic.printing import text
 from verify.logic.sorts import REAL
 from verify.logic.terms import variable
-from verify.record import Counterexample, Formula, ResultRecord, StepRecord
+from verify.record import Counterexample, Formula, ResultRecord, StatementRecord, StepRecord
 
 LONGEST_VALUE = 500
 _NAME = re.compile(r"[^\W\d]\w*'*")
@@ -130,11 +130,16 @@ def _work(
     return Worked(shown, others, hypotheses, claims, used, sides, found.reason)
 
 
+def named_hypotheses(statement: StatementRecord) -> list[Formula]:
+    """Those that do not merely say what kind of thing a variable is."""
+    variables = {v["name"] for v in statement.variables}
+    return [hypothesis for hypothesis in statement.given if hypothesis.name not in variables]
+
+
 def of_statement(record: ResultRecord, found: Counterexample) -> Worked:
     statement = record.statement
     claims = [part for part in statement.holds if part.name == found.part] or statement.holds
-    variables = {v["name"] for v in statement.variables}
-    named = [h for h in statement.given if h.name not in variables]
+    named = named_hypotheses(statement)
     # What a kind says of a variable matters only if the variable does.
     needed, hypotheses = _names([*claims, *named]), list[Formula]()
     for hypothesis in reversed(statement.given):
