@@ -14,10 +14,9 @@ from theorems.bkl.theorem_10_one_point import (
 from theorems.bkl.theorem_10_overfitting import slow_problem, too_slow
 from theorems.bkl.theorem_10_printed import audit
 from theorems.facts.learning import Risk, likely
-from theorems.facts.probability import FewDraws
 from theorems.kinds.atoms import Depth
 from theorems.kinds.complexities import Inputs, squared_radius
-from theorems.kinds.regression import READING, ExampleLaw, Loss, Problem
+from theorems.kinds.regression import READING, ExampleLaw, Loss, Problem, TinySample
 from theorems.lemmas.radii import one_point_domain
 from theorems.lemmas.risks import ZERO
 from verify import (
@@ -76,7 +75,7 @@ def excess_bound(
     M_l: NonNegative,
     L_l: Positive,
     loss: Loss,
-    n: FewDraws,
+    n: TinySample,
     delta: Risk,
 ) -> Claim:
     problem = Problem(X, L, P, loss, n)

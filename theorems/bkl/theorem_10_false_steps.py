@@ -9,10 +9,18 @@ from theorems.bkl.theorem_10_one_point import (
     is_a_coin_problem,
 )
 from theorems.facts.learning import Risk, likely
-from theorems.facts.probability import FewDraws, draws_are_in_the_space, iid
+from theorems.facts.probability import draws_are_in_the_space, iid
 from theorems.kinds.atoms import Depth
 from theorems.kinds.complexities import Inputs, ball, squared_radius
-from theorems.kinds.regression import DATA, ExampleLaw, Loss, absolute_gap, drawn, incurred
+from theorems.kinds.regression import (
+    DATA,
+    ExampleLaw,
+    Loss,
+    TinySample,
+    absolute_gap,
+    drawn,
+    incurred,
+)
 from theorems.lemmas.balls import zero_in_ball
 from theorems.lemmas.events import likely_low
 from theorems.lemmas.gaps import gap_bounds
@@ -124,7 +132,7 @@ def step_79(
     M_l: NonNegative,
     L_l: Positive,
     loss: Loss,
-    n: FewDraws,
+    n: TinySample,
     delta: Risk,
     r: Positive,
 ) -> Claim:

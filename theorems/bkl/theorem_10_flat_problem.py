@@ -241,3 +241,6 @@ def _(p: Derivation, n: Term, z: Term, f: Term) -> None:
     few = p.have(between(0, variety(m, e, n, z), counts), lift, once)
     whole = p.have(counts == n, regrouped(m, e, n, z, ones, function(EXAMPLE, lambda _: 1)), apart)
     p.conclude(grouped, p.have(fitted(n, z, f) <= groups, lift, each), nothing, few, whole)
+
+
+flat_sample.instance(n=8)  # the label is rational

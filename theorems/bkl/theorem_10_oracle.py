@@ -5,7 +5,7 @@ from typing import Annotated
 
 from theorems.facts.euclid import FUNCTION
 from theorems.facts.learning import Risk, likely
-from theorems.facts.probability import FewDraws, draws_are_in_the_space
+from theorems.facts.probability import draws_are_in_the_space
 from theorems.facts.symmetrisation import deviation
 from theorems.kinds.atoms import Depth
 from theorems.kinds.complexities import InBall, Inputs, ball, squared_radius
@@ -17,6 +17,7 @@ from theorems.kinds.regression import (
     Penalty,
     Problem,
     Radii,
+    TinySample,
     drawn,
 )
 from theorems.lemmas.balls import zero_in_ball
@@ -156,7 +157,7 @@ def oracle(
     M_l: Positive,
     L_l: Positive,
     loss: Loss,
-    n: FewDraws,
+    n: TinySample,
     K: Radii,
     delta: Risk,
     lam: Annotated[Penalty, using(least=least_penalty)],

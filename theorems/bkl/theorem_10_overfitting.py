@@ -234,6 +234,9 @@ def _(p: Derivation, n: Term, z: Term, lam: Term) -> None:
     p.conclude(found)
 
 
+flat_solution.instance(n=8)  # the label is rational
+
+
 @lemma("flat-overfits", "An excess risk below n^(-1/4)/4 has probability less than 3/4")
 def overfits(n: Small, lam: Positive, bound: Real) -> Claim:
     problem = flat_problem(n)

@@ -10,7 +10,6 @@ from theorems.bkl.theorem_10_oracle import (
     oracle,
 )
 from theorems.facts.learning import Risk, likely
-from theorems.facts.probability import FewDraws
 from theorems.kinds.atoms import Depth
 from theorems.kinds.complexities import Inputs, squared_radius
 from theorems.kinds.ladders import bkl_space
@@ -21,6 +20,7 @@ from theorems.kinds.regression import (
     Penalty,
     Problem,
     Radii,
+    TinySample,
     risk_minimisers,
     solutions,
 )
@@ -108,7 +108,7 @@ def repaired_excess(
     M_l: Positive,
     L_l: Positive,
     loss: Loss,
-    n: FewDraws,
+    n: TinySample,
     K: Radii,
     delta: Risk,
     lam: Annotated[Penalty, using(least=least_penalty)],

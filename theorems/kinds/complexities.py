@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import accumulate, combinations, islice
 from typing import Annotated, Any
 
@@ -87,6 +87,12 @@ class Simulated(ABC):
         return self._on_samples(tuple(sorted(places)))
 
 
+@lru_cache(maxsize=256)
+def _extremal(build: Callable[..., ladders.Atom], x: Any, y: Any, depth: int) -> ladders.Atom:
+    """Balls of many radii share their atoms."""
+    return build(x, y, depth, bits=16)
+
+
 @dataclass(frozen=True)
 class AtomBall(Simulated):
     """A ball, explored through r times its atoms."""
@@ -104,11 +110,14 @@ class AtomBall(Simulated):
     def atoms(self) -> list[ladders.Atom]:
         """Those that are largest at one point, or differ most between two."""
         pairs = islice(combinations(dict.fromkeys([(), *self.points]), 2), 4)
-        return [ladders.holder_extremal(y, x, self.depth, bits=16) for x, y in pairs]
+        return [_extremal(ladders.holder_extremal, y, x, self.depth) for x, y in pairs]
 
     @property
     def candidates(self) -> list[ladders.Scaled]:
-        return [ladders.Scaled(c * self.radius, atom) for atom in self.atoms for c in (1, -1)]
+        return [
+            ladders.Scaled(self.radius, self.atoms[0]),
+            ladders.Scaled(-self.radius, self.atoms[-1]),
+        ]
 
     @cached_property
     def is_orthonormal(self) -> bool:
@@ -300,7 +309,8 @@ Inputs = Annotated[
 
 
 def _scaled_atom(draw: Draw, X: Any, L: int, r: Any) -> ladders.Scaled:
-    return draw.choice(AtomBall(tuple(elements(X)), L, r).candidates)
+    atom = draw.choice(AtomBall(tuple(elements(X)), L, r).atoms)
+    return ladders.Scaled(draw.choice((r, -r)), atom)
 
 
 InBall = Annotated[

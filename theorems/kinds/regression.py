@@ -38,6 +38,7 @@ from verify import (
     forall,
     function,
     inf,
+    integers_from,
     integral,
     interval,
     ladders,
@@ -175,6 +176,8 @@ Centred = Annotated[
     ),
 ]
 
+# Every sample of this size is listed, and a ball is searched on each.
+TinySample = Annotated[Term, integers_from(1, 2)]
 Radii = Annotated[
     Term,
     Kind(
