@@ -34,10 +34,11 @@ def encode(value: Any) -> Any:
         return str(value)
     if isinstance(value, tuple):
         return [encode(item) for item in value]
-    if _CLASSES.get(type(value).__name__) is type(value):
-        fields = (field.name for field in dataclasses.fields(value) if field.init)
-        return {"type": type(value).__name__, **{n: encode(getattr(value, n)) for n in fields}}
-    raise ValueError(f"a {type(value).__name__} has no exact stored form")
+    cls: type[Any] = type(value)
+    if _CLASSES.get(cls.__name__) is cls:
+        fields = (field.name for field in dataclasses.fields(cls) if field.init)
+        return {"type": cls.__name__, **{n: encode(getattr(value, n)) for n in fields}}
+    raise ValueError(f"a {cls.__name__} has no exact stored form")
 
 
 def decode(data: Any) -> Any:
