@@ -331,12 +331,11 @@ def _two_levels(first: str, slopes: tuple[str, str]) -> Levels:
 
 # Two canonical ladders in turn. In the first pair the first moment is 16/15, and in the second the
 # layers meet only in 0.
-_PLANE = FiniteSet.of([ladders.basis_vector(0), ladders.basis_vector(1)])
-for pair in (
-    (_two_levels("9/25", ("3/5", "0")), _two_levels("16/25", ("4/5", "0"))),
-    (_two_levels("1", ("1", "0")), _two_levels("0", ("0", "1"))),
-):
-    unit_mixture.instance(X=_PLANE, L=3, mus=Table(pair), l=2, j=0)
+PLANE = FiniteSet.of([ladders.basis_vector(0), ladders.basis_vector(1)])
+OVERLAPPING = Table((_two_levels("9/25", ("3/5", "0")), _two_levels("16/25", ("4/5", "0"))))
+APART = Table((_two_levels("1", ("1", "0")), _two_levels("0", ("0", "1"))))
+for pair in (OVERLAPPING, APART):
+    unit_mixture.instance(X=PLANE, L=3, mus=pair, l=2, j=0)
 unit_mixture.finding(
     Severity.AMENDED,
     "The mixture need not have first moment 1, even for canonical ladders, and from level 2 it "

@@ -1,22 +1,19 @@
 """Theorem 3.2: the space of depth L is a quasi-Banach space under the complexity."""
 
 from theorems.bkl.theorem_3_1_holder import holder_bounds
-from theorems.kinds.atoms import Depth
+from theorems.bkl.theorem_3_2_printed import audit_addition, audit_multiples, printed_modulus
+from theorems.bkl.theorem_3_2_printed_limit import audit_limit
 from theorems.kinds.domain import LadderDomain, Point
 from theorems.kinds.ladders import InSpace, Realisation, bkl_space, complexity
-from theorems.kinds.mixtures import FunctionSequence, SecondRealisation
+from theorems.kinds.mixtures import FunctionSequence, SecondRealisation, SmallDepth
 from theorems.lemmas.completeness import cauchy_in_the_space, has_a_limit, is_complete
 from theorems.lemmas.triangle import homogeneous, modulus, of_a_sum
-from verify import Claim, Derivation, Real, Term, implies, result
+from verify import Claim, Derivation, Real, Severity, Term, implies, result
 
 READING = [
     "Functions that agree on X are one element of the space.",
     "The space is not empty just when X has a point other than 0, which Assumption 3.1 requires.",
 ]
-
-
-def printed_modulus(L: Term) -> Term:
-    return 2 / 2**2**-L
 
 
 def quasi_banach(X: Term, L: Term, K: Term, f: Term, g: Term, c: Term, x: Term, h: Term) -> Claim:
@@ -41,7 +38,7 @@ def quasi_banach(X: Term, L: Term, K: Term, f: Term, g: Term, c: Term, x: Term, 
 )
 def smaller_modulus(
     X: LadderDomain,
-    L: Depth,
+    L: SmallDepth,
     f: InSpace,
     g: InSpace,
     c: Real,
@@ -69,7 +66,7 @@ def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, c: Term, x: Term, h: Te
 )
 def quasi_banach_space(
     X: LadderDomain,
-    L: Depth,
+    L: SmallDepth,
     f: InSpace,
     g: InSpace,
     c: Real,
@@ -101,3 +98,41 @@ def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, c: Term, x: Term, h: Te
         larger,
         triangle,
     )
+    audit_multiples(p, X, L, f, c, x)
+    audit_addition(p, X, L)
+    audit_limit(p, X, L, x)
+
+
+for severity, step, summary in (
+    (
+        Severity.SLIP,
+        "(43), the sum",
+        "The exponents add up to 1 - 2^(1-L). The printed value is half of that, which is the "
+        "power of 2 that the bound needs.",
+    ),
+    (
+        Severity.GAP,
+        "attained",
+        "The infimum (14) is taken to be attained. A ladder within a factor 2 of it would do.",
+    ),
+    (
+        Severity.SLIP,
+        "(47), on the layer",
+        "The mixture lives on the union of the layers, and not on each one.",
+    ),
+    (Severity.SLIP, "moment (g)", "At l = 1 the ratio equals 3. Only its finiteness is used."),
+    (
+        Severity.SLIP,
+        "norm (c), canonical",
+        "Passing to the canonical form divides each level by its first moment, which changes the "
+        "norms by a bounded factor. The bound holds for the mixture before that.",
+    ),
+    (
+        Severity.GAP,
+        "limit (b)",
+        "A quasi-triangle inequality does not extend to long sums with one constant, and the "
+        "constant named here is not that of (45). The tail converges in the layer of the mixture, "
+        "which closes the gap.",
+    ),
+):
+    quasi_banach_space.finding(severity, summary, step=step)

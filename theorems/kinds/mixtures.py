@@ -33,7 +33,6 @@ from theorems.kinds.ladders import (
     canonical,
     ladder_kernel,
     layer,
-    space_function,
 )
 from verify import (
     ANY,
@@ -55,6 +54,7 @@ from verify import (
     elements,
     function,
     if_else,
+    integers_from,
     integral,
     measure_on,
     using,
@@ -203,6 +203,7 @@ def alternatives(mu: Term, nu: Term) -> Term:
     return function(INT, lambda j: if_else(j == 0, mu, nu))
 
 
+SmallDepth = Annotated[Term, integers_from(2, 3)]
 SecondInLayer = Annotated[InLayer, using(mu="nu")]
 SecondRealisation = Annotated[Realisation, using(f="g")]
 FunctionSequence = Annotated[
@@ -210,6 +211,6 @@ FunctionSequence = Annotated[
     Kind(
         "a sequence of functions",
         arrow(INT, FUNCTION),
-        build=lambda draw, X, L: Table((space_function(draw, X, L),)),
+        build=lambda draw: Table((Table(draw.reals(3)),)),
     ),
 ]

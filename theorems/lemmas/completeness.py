@@ -1,10 +1,12 @@
 """Completeness: the steps of a fast subsequence lie in one top layer, which is a Hilbert space."""
 
-from theorems.facts.euclid import POINT
+from typing import Any
+
+from theorems.facts.euclid import POINT, PointSet
 from theorems.facts.hilbert import complete, converges, is_cauchy
 from theorems.facts.measures import from_zero, non_negative, partial_sum, series_below
 from theorems.facts.rkhs import Space, is_kernel, same_function, triangle_inequality
-from theorems.facts.topology import from_index
+from theorems.facts.topology import PointFunctions, from_index
 from theorems.kinds.atoms import Depth
 from theorems.kinds.domain import LadderDomain
 from theorems.kinds.ladders import (
@@ -28,6 +30,7 @@ from verify import (
     INT,
     Claim,
     Derivation,
+    Integer,
     Max,
     Natural,
     NonNegative,
@@ -35,6 +38,8 @@ from verify import (
     Positive,
     Real,
     Term,
+    Undecided,
+    definition,
     exists,
     function,
     implies,
@@ -230,12 +235,22 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, g: Term) -> None:
     p.conclude(limit, members)
 
 
-def cauchy_in_the_space(X: Term, L: Term, h: Term) -> Term:
+def _beyond_sampling(*_: Any) -> bool:
+    raise Undecided("finitely many terms do not show how a sequence ends")
+
+
+@definition(
+    "A sequence of the space of depth L that is Cauchy in the complexity", evaluate=_beyond_sampling
+)
+def cauchy_in_the_space(X: PointSet, L: Integer, h: PointFunctions) -> Term:
     inside = from_index(1, lambda n: bkl_space(X, L)(h[n]))
     return inside & is_cauchy(lambda f: complexity(X, L, f), h)
 
 
-def has_a_limit(X: Term, L: Term, h: Term) -> Term:
+@definition(
+    "A sequence converges in the complexity, to a function of the space", evaluate=_beyond_sampling
+)
+def has_a_limit(X: PointSet, L: Integer, h: PointFunctions) -> Term:
     return exists(bkl_space(X, L), lambda g: converges(lambda f: complexity(X, L, f), h, g))
 
 
@@ -350,5 +365,5 @@ def _(p: Derivation, X: Term, L: Term, h: Term) -> None:
                 exists(INT, within), p.have(within(k[j]), each, member(j), index), witness(k[j])
             )
         tends = p.have(converges(C, h, end), found)
-        whole = p.have(has_a_limit(X, L, h), tends, held, witness(end))
-    p.conclude(whole)
+        whole = p.have(has_a_limit(X, L, h), has_a_limit, tends, held, witness(end))
+    p.conclude(whole, cauchy_in_the_space)

@@ -1,0 +1,299 @@
+"""A mixture of canonical levels that is not normalised again, as in the proof of Theorem 3.2."""
+
+from theorems.bkl.lemma_12_rkhs_bounds import distance_squared, rkhs_bounds
+from theorems.bkl.lemma_13_nested_bounds import nested_bounds
+from theorems.facts.euclid import FUNCTION, POINT, length
+from theorems.facts.hilbert import measurable_norm
+from theorems.facts.measures import (
+    Density,
+    Measures,
+    each_piece,
+    from_zero,
+    least_such_bound,
+    measurable_on_a_mixture,
+    mixture,
+    non_negative,
+    partial_sum,
+    series_below,
+    weights_on,
+)
+from theorems.facts.rkhs import Space, quadratic
+from theorems.facts.topology import continuous_on, holder
+from theorems.kinds.atoms import Depth
+from theorems.kinds.domain import LadderDomain, Point, Sample
+from theorems.kinds.general import (
+    LevelIndex,
+    OnFunctions,
+    PointKernel,
+    SomeFunction,
+    averages,
+    mean_of,
+    within,
+)
+from theorems.kinds.ladders import canonical, ladder_kernel, layer, on_the_sphere
+from theorems.kinds.mixtures import Ladders, Shares, every_term, levels
+from theorems.lemmas.averages import (
+    SameKernel,
+    form_below,
+    forms,
+    integrable_pullbacks,
+    mean_form,
+    mean_is_a_kernel,
+    ordered_kernels,
+)
+from theorems.lemmas.continuity import holder_is_continuous
+from theorems.lemmas.forms import level_form, pullback_form
+from theorems.lemmas.levels import one_level
+from theorems.lemmas.series import piece_of_a_mixture
+from verify import (
+    Claim,
+    Count,
+    Derivation,
+    Natural,
+    NonNegative,
+    Operand,
+    Real,
+    Term,
+    Vector,
+    all_of,
+    between,
+    dominated,
+    equal_integrands,
+    forall,
+    function,
+    implies,
+    integrable,
+    integral,
+    lemma,
+    lift,
+    measurable,
+    probability,
+    space,
+    sqrt,
+    witness,
+)
+
+
+def mixed_space(X: Term, v: Term, mus: Term, l: Operand) -> Space:
+    """The space of the kernel of Σ v_j μ_j^(l)."""
+    m = mixture(v, levels(mus, l))
+    return Space(X, function(POINT, lambda x: function(POINT, lambda y: mean_of(m, x, y))))
+
+
+@lemma("bounded-mixture", "A bound on each piece bounds a mixture of total weight at most 1")
+def bounded_mixture(w: Shares, m: Measures, f: Density, c: NonNegative) -> Claim:
+    mu = mixture(w, m)
+    each = from_zero(lambda j: integrable(m[j], f) & (integral(m[j], f) <= c))
+    return Claim(
+        given={"sign": forall(space(mu), lambda x: f(x) >= 0)},
+        holds=implies(each, integrable(mu, f) & (integral(mu, f) <= c)),
+    )
+
+
+@bounded_mixture.derivation
+def _(p: Derivation, w: Term, m: Term, f: Term, c: Term) -> None:
+    with p.scope():
+        each = p.assume(from_zero(lambda j: integrable(m[j], f) & (integral(m[j], f) <= c)))
+        with p.scope():
+            j = p.fix("j", Natural)
+            term = p.have(w[j] * integral(m[j], f) <= c * w[j], each(j), non_negative, witness(j))
+        with p.scope():
+            n = p.fix("n", Natural)
+            total, weights = (
+                partial_sum(w, lambda j: integral(m[j], f), n),
+                partial_sum(w, lambda _: 1, n),
+            )
+            ordered = p.have(total <= c * weights, lift, term)
+            bounded = p.have(total <= c, ordered, p.have(weights <= 1, series_below, witness(n)))
+        whole = p.have(
+            integrable(mixture(w, m), f) & (integral(mixture(w, m), f) <= c),
+            least_such_bound(w, m, f, c),
+            p.have(each_piece(w, lambda j: integrable(m[j], f)), weights_on, each, non_negative),
+            p.have(series_below(w, lambda j: integral(m[j], f), c), series_below, bounded),
+        )
+    p.conclude(whole)
+
+
+@lemma("mixed-values", "A mixture of canonical levels has integrable values and a Hölder metric")
+def mixed_values(
+    X: LadderDomain, L: Depth, mus: Ladders, v: Shares, l: LevelIndex, x: Point, y: Point
+) -> Claim:
+    gap = distance_squared(mixed_space(X, v, mus, l).k, x, y)
+    return Claim(
+        holds={
+            "values": integrable(mixture(v, levels(mus, l)), lambda u: u(x)),
+            "metric": between(0, gap, (length(x - y) ** 2**-l) ** 2),
+        }
+    )
+
+
+@mixed_values.derivation
+def _(p: Derivation, X: Term, L: Term, mus: Term, v: Term, l: Term, x: Term, y: Term) -> None:
+    m = levels(mus, l)
+    mix = mixture(v, m)
+    with p.scope():
+        a, b = p.fix("a", NonNegative), p.fix("b", Real)
+        squared = p.have(implies(sqrt(a) <= b, a <= b**2))
+    with p.scope():
+        z, w = p.fix("z", X), p.fix("w", X)
+        size, gap = (
+            function(FUNCTION, lambda u: abs(u(z))),
+            function(FUNCTION, lambda u: abs(u(z) - u(w))),
+        )
+        roots = length(z) ** 2**-l, length(z - w) ** 2**-l
+        with p.scope():
+            j = p.fix("j", Natural)
+            ladder = p.have(canonical(X, L)(mus[j]), every_term, witness(j))
+            k, level = ladder_kernel(mus[j], l), one_level(X, L, mus[j], l, z, w)
+            known = [ladder, level["integrable"], nested_bounds(X, L, mus[j], l, z, w)]
+            borel = p.have(measurable(m[j], lambda u: u(z)), ladder, level["integrable"])
+            each = [
+                p.have(
+                    integrable(m[j], f) & (integral(m[j], f) <= root**2),
+                    [known, level[part], squared(value, root)],
+                )
+                for f, root, part, value in (
+                    (size, roots[0], "diagonal", k(z, z)),
+                    (gap, roots[1], "distance", distance_squared(k, z, w)),
+                )
+            ]
+        sizes = p.have(integrable(mix, size), bounded_mixture(v, m, size, roots[0] ** 2), each[0])
+        close = p.have(
+            integrable(mix, gap) & (integral(mix, gap) <= roots[1] ** 2),
+            [bounded_mixture(v, m, gap, roots[1] ** 2), each[1]],
+        )
+        values = p.have(
+            measurable(mix, lambda u: u(z)),
+            [measurable_on_a_mixture(v, m, lambda u: u(z)), weights_on, borel, non_negative],
+        )
+        summable = p.have(
+            integrable(mix, lambda u: u(z)), dominated(mix, lambda u: u(z), size), values, sizes
+        )
+    both = [summable(x, x), summable(y, y)]
+    pairs = [integrable_pullbacks(X, mix, a, b) for a, b in ((x, x), (x, y), (y, y))]
+    metric = p.have(
+        distance_squared(mixed_space(X, v, mus, l).k, x, y)
+        == integral(mix, lambda u: abs(u(x) - u(y))),
+        [lift, p.have(all_of(*(pair.claim for pair in pairs)), pairs, both)],
+    )
+    p.conclude(both, metric, close(x, y))
+
+
+@lemma("mixed-space", "The space of a mixture holds that of piece j, at 1/√v_j times the norm")
+def holds_the_pieces(
+    X: LadderDomain, L: Depth, mus: Ladders, v: Shares, l: LevelIndex, j: Natural, f: SomeFunction
+) -> Claim:
+    H = mixed_space(X, v, mus, l)
+    return Claim(
+        holds={
+            "embeds": implies(v[j] > 0, within(H, f, sqrt(1 / v[j]), layer(X, mus[j], l + 1))),
+            "continuous": implies(H(f), continuous_on(X, f)),
+        }
+    )
+
+
+@holds_the_pieces.derivation
+def _(p: Derivation, X: Term, L: Term, mus: Term, v: Term, l: Term, j: Term, f: Term) -> None:
+    m, H, G = levels(mus, l), mixed_space(X, v, mus, l), layer(X, mus[j], l + 1)
+    mix, alpha = mixture(v, m), 2**-l
+    with p.scope():
+        x = p.fix("x", X)
+        summable = p.have(
+            integrable(mix, lambda u: u(x)), mixed_values(X, L, mus, v, l, x, x)["values"]
+        )
+    mean = p.have(averages(X, mix, H.k), averages, summable)
+    ladder = p.have(
+        canonical(X, l + 1)(mus[j]),
+        p.have(canonical(X, L)(mus[j]), every_term, witness(j)),
+        canonical,
+    )
+    with p.scope():
+        p.assume(v[j] > 0)
+        with p.scope():
+            n = p.fix("n", Count)
+            x, a = p.fix("x", Sample), p.fix("a", Vector)
+            q, own, whole = forms(n, x, a), quadratic(G.k, n, x, a), quadratic(H.k, n, x, a)
+            with p.scope():
+                u = p.fix("u", space(mix))
+                sign = p.have(q(u) >= 0, pullback_form(X, n, x, u, a))
+            one = p.have(
+                v[j] * own <= whole,
+                [piece_of_a_mixture(v, m, q, j), mean_form(X, mix, H.k, n, x, a), mean, sign],
+                [level_form(X, l + 1, mus[j], n, x, a), ladder],
+            )
+            order = p.have(own <= 1 / v[j] * whole, one)
+        embedded = p.have(
+            within(H, f, sqrt(1 / v[j]), G),
+            [ordered_kernels(X, G.k, H.k, 1 / v[j], f), mean_is_a_kernel(X, mix, H.k), mean],
+            p.have(form_below(X, G.k, 1 / v[j], H.k), order),
+        )
+    with p.scope():
+        a, b = p.fix("a", NonNegative), p.fix("b", NonNegative)
+        root = p.have(implies(a <= b**2, sqrt(a) <= b))
+    with p.scope():
+        p.assume(H(f))
+        with p.scope():
+            x, y = p.fix("x", X), p.fix("y", X)
+            gap, far = distance_squared(H.k, x, y), length(x - y) ** alpha
+            metric = p.have(
+                sqrt(gap) <= far, mixed_values(X, L, mus, v, l, x, y)["metric"], root(gap, far)
+            )
+            each = p.have(
+                abs(f(x) - f(y)) <= H.norm(f) * far, rkhs_bounds(X, H.k, f, x, y)["(82)"], metric
+            )
+        regular = p.have(holder(X, f, H.norm(f), alpha), holder, each)
+        continuous = p.have(
+            continuous_on(X, f), holder_is_continuous(X, f, H.norm(f), alpha), regular
+        )
+    p.conclude(embedded, continuous)
+
+
+@lemma("moment-of-a-piece", "In the space of a mixture, the next level j has moment at most 1/√v_j")
+def moment_of_a_piece(
+    X: LadderDomain, L: Depth, mus: Ladders, v: Shares, l: LevelIndex, j: Natural
+) -> Claim:
+    m, H = mus[j][l + 1], mixed_space(X, v, mus, l)
+    small = integrable(m, H.norm) & (integral(m, H.norm) <= sqrt(1 / v[j]))
+    return Claim(holds=implies((l + 1 <= L - 1) & (v[j] > 0), small))
+
+
+@moment_of_a_piece.derivation
+def _(p: Derivation, X: Term, L: Term, mus: Term, v: Term, l: Term, j: Term) -> None:
+    m, H, bound = mus[j][l + 1], mixed_space(X, v, mus, l), sqrt(1 / v[j])
+    with p.scope():
+        f = p.fix("f", H.members)
+        continuous = p.have(
+            continuous_on(X, f), holds_the_pieces(X, L, mus, v, l, j, f)["continuous"]
+        )
+    with p.scope():
+        p.assume((l + 1 <= L - 1) & (v[j] > 0))
+        sphere = p.have(
+            on_the_sphere(X, mus[j], l + 1), every_term, canonical, witness(j), witness(l + 1)
+        )
+        with p.scope():
+            u = p.fix("u", space(m))
+            held = p.have(
+                H(u) & (abs(H.norm(u)) <= bound),
+                [holds_the_pieces(X, L, mus, v, l, j, u)["embeds"], sphere, on_the_sphere],
+            )
+        borel = p.have(
+            measurable(m, H.norm) & probability(m),
+            [measurable_norm(X, H.k, m), continuous, held, sphere, on_the_sphere],
+        )
+        small = p.have(
+            integrable(m, H.norm) & (integral(m, H.norm) <= bound),
+            [dominated(m, H.norm, lambda _: bound), borel, held],
+        )
+    p.conclude(small)
+
+
+@lemma("same-moment", "Equal kernels give a measure the same first moment")
+def same_moment(X: LadderDomain, k: PointKernel, K: SameKernel, m: OnFunctions) -> Claim:
+    one, other = Space(X, k).norm, Space(X, K).norm
+    same = (integral(m, one) == integral(m, other)) & (integrable(m, one) == integrable(m, other))
+    return Claim(holds=implies(k == K, same))
+
+
+@same_moment.derivation
+def _(p: Derivation, X: Term, k: Term, K: Term, m: Term) -> None:
+    p.conclude(equal_integrands(m, Space(X, k).norm, Space(X, K).norm))
