@@ -28,6 +28,7 @@ from verify import (
     exists,
     function,
     implies,
+    number,
     result,
     some,
     such_that,
@@ -74,7 +75,7 @@ def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, a: Term) -> None:
         )
     with p.scope():
         epsilon = p.fix("epsilon", Positive)
-        n = some(cheap(epsilon, 1))
+        n = some(cheap(epsilon, number(1)))
         above = p.have(a + epsilon >= 0, found(epsilon, 1), term(n))
     positive = p.have(a >= 0, above(-a / 2))
     with p.scope():

@@ -3,7 +3,8 @@
 from fractions import Fraction
 from typing import Annotated
 
-from theorems.bkl.theorem_3_2_quasi_banach import printed_modulus, quasi_banach_space
+from theorems.bkl.theorem_3_2_printed import printed_modulus
+from theorems.bkl.theorem_3_2_quasi_banach import quasi_banach_space
 from theorems.facts.convexity import (
     aoki_rolewicz,
     has_a_power_norm,

@@ -68,6 +68,7 @@ from verify import (
     everything,
     exists,
     function,
+    implies,
     inf,
     number,
     result,
@@ -198,12 +199,12 @@ def _(p: Derivation, X: Term, L: Term, Y: Term, n: Term, z: Term, loss: Term, la
         )
         with p.scope():
             p.assume(lower_limit_at_most(X, L, f, a))
-            lower = p.have(
+            p.have(
                 members(X, L)(g) & (cost(X, L, g) <= a),
                 lower_semicontinuous(X, L, f, g, a),
                 ref="(60a)",
-            )
-            p.have(J(g) <= R(g) + lam * a, lower, ref="the objective (a)")
+            )  # stays open: nothing here says that the balls are closed
+        p.have(implies(cost(X, L, g) <= a, J(g) <= R(g) + lam * a), ref="the objective (a)")
         b = p.fix("b", Real)
         with p.scope():
             p.assume(infinitely_often(lambda epsilon, m: J(f[m]) <= b + epsilon))

@@ -11,6 +11,7 @@ from theorems.facts.topology import (
     tends_to,
 )
 from theorems.kinds.atoms import Depth
+from theorems.kinds.brownian import compose
 from theorems.kinds.complexities import ball
 from theorems.kinds.ladders import bkl_ball, bkl_space, complexity
 from theorems.kinds.minimisers import (
@@ -150,7 +151,7 @@ def _(
         fast_is_uniform(X, h, g),
         p.have(from_index(1, lambda j: within(X, h[j], g, 1 / j)), later),
     )
-    values, risks, costs = (function(INT, lambda j, F=F: F(h[j])) for F in (J, R, C))
+    values, risks, costs = (compose(F, h) for F in (J, R, C))
     tends = p.have(
         tends_to(values, least),
         squeezed(values, least, 1),

@@ -166,10 +166,8 @@ def chord(
     total = p.have(integrable(P, gain) & (integral(P, gain) == average - R(h)), finite)
     never_negative = p.have(forall(space(P), lambda z: gain(z) >= 0), sign)
     mean = p.have(average == R(f), level, ref=ref("convexity (b)"))
-    gained, apart = (
-        function(EXAMPLE, lambda z, S=S: indicator(S(z)))
-        for S in (lambda z: gain(z) > 0, differ(f, g))
-    )
+    gained = function(EXAMPLE, lambda z: indicator(gain(z) > 0))
+    apart = function(EXAMPLE, lambda z: indicator(differ(f, g)(z)))
     alike = p.have(forall(space(P), lambda z: gained(z) == apart(z)), sign)
     strictly = p.have(
         implies(~is_null(P, differ(f, g)), R(h) < average),
@@ -238,13 +236,15 @@ def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, Y: Term, P: Term, loss:
         x = p.fix("x", X)
         p.assume(f(x) != g(x))
         third = abs(f(x) - g(x)) / 3
-        radii, steady = [], []
-        for u in (f, g):
-            some_radius = for_some_radius(lambda d, u=u: stays_within(X, u, x, d, third))
+
+        def radius_for(u: Term) -> tuple[Term, Known]:
+            some_radius = for_some_radius(lambda d: stays_within(X, u, x, d, third))
             known = p.have(is_continuous(X, u), continuous(u), given, continuous_on)
-            delta, near = p.obtain("δ", p.have(some_radius, known(x), witness(third)))
-            radii, steady = [*radii, delta], [*steady, near]
-        r, apart = Min(*radii), function(EXAMPLE, lambda z: indicator(differ(f, g)(z)))
+            return p.obtain("δ", p.have(some_radius, known(x), witness(third)))
+
+        (delta, for_f), (eta, for_g) = radius_for(f), radius_for(g)
+        steady = for_f, for_g
+        r, apart = Min(delta, eta), function(EXAMPLE, lambda z: indicator(differ(f, g)(z)))
         with p.scope():
             z = p.fix("z", space(P))
             inside = p.have(X(first(z)), has_inputs_in, witness(z))

@@ -90,7 +90,7 @@ def _sole_point(X: Any, L: int) -> tuple[Any, Any]:
 
 def _one_point(draw: Draw) -> FiniteSet:
     """Up to depth 4, the roots of its length are rational."""
-    size = draw.choice((1, 1, Fraction(1, 2), Fraction(3, 2))) ** 8
+    size = Fraction(draw.choice((2, 2, 1, 3)), 2) ** 8
     return FiniteSet.of([as_point(ladders.scale(size, unit_vector(draw, draw.size(1, 2))))])
 
 

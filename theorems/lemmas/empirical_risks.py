@@ -9,6 +9,7 @@ from theorems.facts.topology import (
     stays_within,
     tends_to,
 )
+from theorems.kinds.brownian import compose
 from theorems.kinds.domain import AnyFunction, Domain
 from theorems.kinds.minimisers import (
     AnySequence,
@@ -121,7 +122,7 @@ def _(
     with p.scope():
         f = p.fix("f", FUNCTION)
         p.assume(within(X, f, g, delta))
-        mine, its = (function(INT, lambda i, h=h: incurred(loss, h)(z[i])) for h in (f, g))
+        mine, its = compose(incurred(loss, f), z), compose(incurred(loss, g), z)
         with p.scope():
             i = p.fix("i", Index)
             x = first(z[i])

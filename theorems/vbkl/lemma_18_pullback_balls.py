@@ -318,8 +318,8 @@ def _(p: Derivation, X: Term, nu: Term, Omega: Term, L: Term, u: Term, f: Term) 
     with p.scope():
         a, g = p.fix("a", lower), p.fix("g", unit)
         p.assume(represents(X, a, g, f))
-        form = exists([lower, unit], lambda b, h: compose(g, a) == compose(h, b))
-        built = p.have(atoms(Omega, L)(compose(g, a)), atoms, p.have(form, witness(a), witness(g)))
+        shape = exists([lower, unit], lambda b, h: compose(g, a) == compose(h, b))
+        built = p.have(atoms(Omega, L)(compose(g, a)), atoms, p.have(shape, witness(a), witness(g)))
         joins = p.have(is_an_atom(X, Omega, L, f), built, witness(compose(g, a)))
     recursion = p.have(stated["(233)"].claim, splits, joins, ref="(253a)")
     union = p.have(
