@@ -3,6 +3,7 @@
 from typing import Any
 
 from theorems.bkl.lemma_14_finite_kernel import finite_kernel
+from theorems.bkl.lemma_16_pullback_kernels import kernel_transformation
 from theorems.facts.euclid import FUNCTION, POINT
 from theorems.facts.hilbert import (
     decomposes,
@@ -105,7 +106,8 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, l: Term, f: Term, g: Term) -> N
 @result(
     "bkl.lemma-15",
     "A function of a layer is a mean of profiles, and its squared norm is their least cost",
-    reading="A family of profiles counts only if the integrals written for it exist.",
+    reading="A family of profiles counts only if the integrals written for it exist. Its profiles "
+    "outside the set S^(l) play no part.",
 )
 def representation(
     X: LadderDomain,
@@ -161,7 +163,9 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, l: Term, f: Term) -> None:
         )
         same = equal_integrands(m, before, after)
         alike = p.have(same.claim, same, agree(x=x))
-        p.have(integral(m, before) == superposed(m, g, x), alike, ref="(d)")
+        p.have(
+            integral(m, before) == superposed(m, g, x), alike, kernel_transformation["1"], ref="(d)"
+        )
         value = p.have(integrable(m, after) & (f(x) == integral(m, after)), alike, least)
     costs = equal_integrands(m, squares, lambda u: norm(g(u)) ** 2)
     paid = p.have(costs.claim, costs, profile)

@@ -60,7 +60,8 @@ from verify import (
 @result(
     "bkl.lemma-17",
     "A ladder with unit first moments has the kernels and spaces of a canonical one",
-    reading="The measures that are said to exist are named: they are those of the printed proof.",
+    reading="The measures that are said to exist are named: they are those of the printed proof. "
+    "Each level may live on any subset of its layer, the whole layer included.",
 )
 def canonical_form(
     X: LadderDomain,

@@ -15,7 +15,6 @@ from theorems.facts.measures import (
     non_negative,
     partial_sum,
     points_of_a_mixture,
-    radon_nikodym,
     series_below,
     weights_on,
 )
@@ -35,6 +34,7 @@ from theorems.kinds.mixtures import (
     levels,
     shares,
 )
+from theorems.lemmas.plain_mixtures import density_of_a_piece
 from theorems.lemmas.series import (
     geometric_series,
     inside_a_mixture,
@@ -51,7 +51,6 @@ from verify import (
     FiniteSet,
     Natural,
     Positive,
-    Real,
     Severity,
     Table,
     Term,
@@ -71,7 +70,6 @@ from verify import (
     probability,
     result,
     space,
-    subset,
     witness,
 )
 
@@ -226,24 +224,16 @@ def _(p: Derivation, X: Term, mus: Term, l: Term, j: Term, n: Term, phi: Term) -
     total = p.have(probability(s), near(0), absurd)
 
     bound = 2 ** ((j + 1) * l) / (2**l - 1)
-    inverse = p.have((bound > 0) & (bound * w[j] == 1), inverse_share(l, j))
+    inverse = p.have(bound == 1 / w[j], inverse_share(l, j))
     with p.scope():
-        a, b, c, d = (p.fix(name, Real) for name in "abcd")
-        divided = p.have(implies((c > 0) & (c * d == 1) & (d * a <= b), a <= c * b))
-    with p.scope():
-        f = p.fix("φ", FUNCTIONAL)
-        test = p.assume(is_a_test(s, f))
-        piece = piece_of_a_mixture(w, m, f, j)
-        below = p.have(
-            integrable(m[j], f) & (integral(m[j], f) <= bound * integral(s, f)),
-            [p.have(piece.claim, piece, weights, rate(f, 0), test), positive(j), inverse],
-            divided(integral(m[j], f), integral(s, f), bound, w[j]),
-        )
-    inside = p.have(
-        subset(space(m[j]), space(s)), subset, inside_a_mixture(w, m, j), weights, positive(j)
+        N = p.fix("N", Natural)
+        sums = p.have(partial_sum(w, lambda _: 1, N) <= 1, geometric_series(l, N))
+    piece = density_of_a_piece(w, m, j)
+    density = p.have(
+        exists(FUNCTIONAL, lambda d: bounded_density(m[j], s, d, 1 / w[j])),
+        [piece, law, weights, positive(0), positive(j)],
+        p.have(series_below(w, lambda _: 1, 1), series_below, sums),
     )
-    theorem = radon_nikodym(m[j], s, bound)
-    density = p.have(theorem.claim, theorem, inside, below, total, inverse)
     with p.scope():
         u = p.fix("u", space(s))
         i, source = p.obtain(
@@ -259,7 +249,7 @@ def _(p: Derivation, X: Term, mus: Term, l: Term, j: Term, n: Term, phi: Term) -
         )
     final = hierarchical(mus, l)
     v, found = p.obtain("w", density)
-    renamed = p.have(bounded_density(m[j], final, v, bound), found, named)
+    renamed = p.have(bounded_density(m[j], final, v, bound), found, named, inverse)
     converges = p.have(domination(mus, l, j, n, phi)["converges"], rate(phi, n), named)
     p.conclude(named, total, union, converges, renamed, witness(v))
 

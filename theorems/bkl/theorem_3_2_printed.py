@@ -2,10 +2,12 @@
 
 from fractions import Fraction
 
+from theorems.bkl.lemma_18_bounded_density import bounded_density_embeds
 from theorems.bkl.theorem_3_1_holder import holder_bounds
 from theorems.facts.euclid import FUNCTION, length
 from theorems.facts.measures import (
     above_partial_sums,
+    bounded_density,
     each_piece,
     least_such_bound,
     mixture,
@@ -27,9 +29,10 @@ from theorems.kinds.ladders import (
     on_the_sphere,
     realisations,
 )
-from theorems.kinds.mixtures import SecondInLayer, alternatives, every_term, levels, two
+from theorems.kinds.mixtures import FUNCTIONAL, SecondInLayer, alternatives, every_term, levels, two
 from theorems.lemmas.complexity import below_the_norm, nearly_attained
 from theorems.lemmas.plain_mixtures import (
+    density_of_a_piece,
     holds_the_pieces,
     mixed_space,
     moment_of_a_piece,
@@ -56,6 +59,7 @@ from verify import (
     last_term,
     lift,
     log,
+    probability,
     span,
     sqrt,
     witness,
@@ -167,6 +171,25 @@ def audit_addition(p: Derivation, X: Term, L: Term) -> None:
             moments = (first_moment(X, mus[0], l) + first_moment(X, mus[1], l)) / sqrt(2)
             value = p.have(moments == sqrt(2), units, ref="(41e, f)")
             p.have(half_sum <= moments, pieces, value, ref="(41d)")
+        with p.scope():
+            l, j = p.fix("l", LevelIndex), p.fix("j", span(0, 1))
+            m = levels(mus, l)
+            with p.scope():
+                i = p.fix("i", Natural)
+                sphere = p.have(
+                    on_the_sphere(X, mus[i], l),
+                    known,
+                    every_term,
+                    canonical,
+                    witness(i),
+                    witness(l),
+                )
+                law = p.have(probability(m[i]), sphere, on_the_sphere)
+            p.have(
+                exists(FUNCTIONAL, lambda d: bounded_density(m[j], mixed[l], d, 1 / w[j])),
+                [density_of_a_piece(w, m, j), law, known],
+                ref="densities at most 2",
+            )
         f, g = p.fix("f_b", InLayer), p.fix("f_c", SecondInLayer)
         A, norms = layer(X, mixed, L), layer(X, mu, L).norm(f) + layer(X, nu, L).norm(g)
         held = [
@@ -176,8 +199,9 @@ def audit_addition(p: Derivation, X: Term, L: Term) -> None:
             )
             for j, (own, h) in enumerate(((mu, f), (nu, g)))
         ]
+        embedding = bounded_density_embeds(X, L, mixed, mu, M=2, l=L - 1, f=f)
         a = p.have(A.norm(f + g) <= A.norm(f) + A.norm(g), triangle_inequality, held, ref="(42a)")
-        b = p.have(A.norm(f) + A.norm(g) <= sqrt(2) * norms, held, ref="(42b)")
+        b = p.have(A.norm(f) + A.norm(g) <= sqrt(2) * norms, held, embedding, ref="(42b)")
         logs = Sum(lambda l: 2 ** -(L - l) * log(first_moment(X, mixed, l)), 1, L - 1)
         p.admit(
             complexity(X, L, f + g) <= A.norm(f + g) * exp(logs),

@@ -15,8 +15,6 @@ from theorems.facts.measures import (
 from theorems.kinds.general import LevelIndex, first_moment
 from theorems.kinds.ladders import (
     InLayer,
-    InSpace,
-    Realisation,
     bkl_space,
     complexity,
     ladder_kernel,
@@ -69,23 +67,21 @@ def loss(l: Term, j: Term) -> Term:
     return 2 ** ((j + 1) * l) / (2**l - 1)
 
 
-def audit_limit(p: Derivation, X: Term, L: Term, x: Term) -> None:
-    def C(f: Term) -> Term:
-        return complexity(X, L, f)
+def audit_limit(p: Derivation, X: Term, L: Term, f: Term, g: Term, x: Term) -> None:
+    def C(u: Term) -> Term:
+        return complexity(X, L, u)
 
-    with p.scope():
-        f, g = p.fix("f_j", InSpace), p.fix("f_k", InSpace)
-        p.probe("μ_j", Realisation, f=f)
-        p.admit(
-            exists(realisations(X, L, f), lambda mu: layer(X, mu, L).norm(f) == C(f)),
-            "the infimum is not shown to be attained",
-            ref="attained",
-        )
-        p.have(
-            abs(f(x) - g(x)) <= C(f - g) * length(x) ** 2 ** -(L - 1),
-            [holder_bounds(X, L, f - g, x, x)["(17)"], of_a_difference(X, L, f, g)],
-            ref="values (a, b)",
-        )
+    p.unencoded("(46)", "it restates the Cauchy property along the subsequence that it defines")
+    p.admit(
+        exists(realisations(X, L, f), lambda mu: layer(X, mu, L).norm(f) == C(f)),
+        "the infimum is not shown to be attained",
+        ref="attained",
+    )
+    p.have(
+        abs(f(x) - g(x)) <= C(f - g) * length(x) ** 2 ** -(L - 1),
+        [holder_bounds(X, L, f - g, x, x)["(17)"], of_a_difference(X, L, f, g)],
+        ref="values (a, b)",
+    )
     with p.scope():
         l, j = p.fix("l", Count), p.fix("j", Natural)
         signs = p.have(

@@ -5,7 +5,7 @@ from theorems.bkl.theorem_3_2_printed import audit_addition, audit_multiples, pr
 from theorems.bkl.theorem_3_2_printed_limit import audit_limit
 from theorems.kinds.domain import LadderDomain, Point
 from theorems.kinds.ladders import InSpace, Realisation, bkl_space, complexity
-from theorems.kinds.mixtures import FunctionSequence, SecondRealisation, SmallDepth
+from theorems.kinds.mixtures import FunctionSequence, SmallDepth, Summand
 from theorems.lemmas.completeness import cauchy_in_the_space, has_a_limit, is_complete
 from theorems.lemmas.triangle import homogeneous, modulus, of_a_sum
 from verify import Claim, Derivation, Real, Severity, Term, implies, result
@@ -40,13 +40,12 @@ def smaller_modulus(
     X: LadderDomain,
     L: SmallDepth,
     f: InSpace,
-    g: InSpace,
+    g: Summand,
     c: Real,
     x: Point,
     h: FunctionSequence,
     *,
     mu: Realisation,
-    nu: SecondRealisation,
 ) -> Claim:
     return quasi_banach(X, L, modulus(L), f, g, c, x, h)
 
@@ -68,13 +67,12 @@ def quasi_banach_space(
     X: LadderDomain,
     L: SmallDepth,
     f: InSpace,
-    g: InSpace,
+    g: Summand,
     c: Real,
     x: Point,
     h: FunctionSequence,
     *,
     mu: Realisation,
-    nu: SecondRealisation,
 ) -> Claim:
     return quasi_banach(X, L, printed_modulus(L), f, g, c, x, h)
 
@@ -100,7 +98,7 @@ def _(p: Derivation, X: Term, L: Term, f: Term, g: Term, c: Term, x: Term, h: Te
     )
     audit_multiples(p, X, L, f, c, x)
     audit_addition(p, X, L)
-    audit_limit(p, X, L, x)
+    audit_limit(p, X, L, f, g, x)
 
 
 for severity, step, summary in (

@@ -1,5 +1,6 @@
 """Sequences of ladders, indexed from 0, and their mixtures. A sampled sequence is periodic."""
 
+import dataclasses
 from fractions import Fraction
 from typing import Annotated, Any
 
@@ -30,6 +31,7 @@ from theorems.kinds.ladders import (
     InLayer,
     Realisation,
     any_ladder,
+    bkl_space,
     canonical,
     ladder_kernel,
     layer,
@@ -204,6 +206,22 @@ def alternatives(mu: Term, nu: Term) -> Term:
 
 
 SmallDepth = Annotated[Term, integers_from(2, 3)]
+
+
+def _beside(draw: Draw, f: Any) -> Any:
+    """On the ladder of f, so that one probe bounds both complexities."""
+    return dataclasses.replace(f, coefficients=draw.reals(len(f.points)))
+
+
+Summand = Annotated[
+    Term,
+    Kind(
+        "a function in the BKL space of depth L",
+        FUNCTION,
+        lambda g, X, L: bkl_space(X, L)(g),
+        _beside,
+    ),
+]
 SecondInLayer = Annotated[InLayer, using(mu="nu")]
 SecondRealisation = Annotated[Realisation, using(f="g")]
 FunctionSequence = Annotated[

@@ -7,13 +7,16 @@ from theorems.facts.hilbert import measurable_norm
 from theorems.facts.measures import (
     Density,
     Measures,
+    bounded_density,
     each_piece,
     from_zero,
+    is_a_test,
     least_such_bound,
     measurable_on_a_mixture,
     mixture,
     non_negative,
     partial_sum,
+    radon_nikodym,
     series_below,
     weights_on,
 )
@@ -44,8 +47,10 @@ from theorems.lemmas.averages import (
 from theorems.lemmas.continuity import holder_is_continuous
 from theorems.lemmas.forms import level_form, pullback_form
 from theorems.lemmas.levels import one_level
-from theorems.lemmas.series import piece_of_a_mixture
+from theorems.lemmas.series import inside_a_mixture, piece_of_a_mixture
 from verify import (
+    ANY,
+    REAL,
     Claim,
     Count,
     Derivation,
@@ -56,9 +61,11 @@ from verify import (
     Term,
     Vector,
     all_of,
+    arrow,
     between,
     dominated,
     equal_integrands,
+    exists,
     forall,
     function,
     implies,
@@ -70,6 +77,7 @@ from verify import (
     probability,
     space,
     sqrt,
+    subset,
     witness,
 )
 
@@ -112,6 +120,36 @@ def _(p: Derivation, w: Term, m: Term, f: Term, c: Term) -> None:
             p.have(series_below(w, lambda j: integral(m[j], f), c), series_below, bounded),
         )
     p.conclude(whole)
+
+
+@lemma(
+    "density-of-a-piece", "In a mixture of probability measures, piece j has density up to 1/w_j"
+)
+def density_of_a_piece(w: Shares, m: Measures, j: Natural) -> Claim:
+    found = exists(arrow(ANY, REAL), lambda d: bounded_density(m[j], mixture(w, m), d, 1 / w[j]))
+    return Claim(holds=implies((w[j] > 0) & from_zero(lambda i: probability(m[i])), found))
+
+
+@density_of_a_piece.derivation
+def _(p: Derivation, w: Term, m: Term, j: Term) -> None:
+    mu, one = mixture(w, m), function(ANY, lambda _: 1)
+    with p.scope():
+        p.assume(w[j] > 0)
+        laws = p.assume(from_zero(lambda i: probability(m[i])))
+        finite = p.have(integrable(mu, one), bounded_mixture(w, m, one, 1), laws)
+        with p.scope():
+            f = p.fix("φ", arrow(ANY, REAL))
+            test = p.assume(is_a_test(mu, f))
+            summable = p.have(integrable(mu, f), dominated(mu, f, one), finite, test)
+            piece = piece_of_a_mixture(w, m, f, j)
+            below = p.have(
+                integrable(m[j], f) & (integral(m[j], f) <= 1 / w[j] * integral(mu, f)),
+                p.have(piece.claim, piece, summable, test),
+            )
+        inside = p.have(subset(space(m[j]), space(mu)), subset, inside_a_mixture(w, m, j))
+        theorem = radon_nikodym(m[j], mu, 1 / w[j])
+        density = p.have(theorem.claim, theorem, inside, below, finite)
+    p.conclude(density)
 
 
 @lemma("mixed-values", "A mixture of canonical levels has integrable values and a Hölder metric")
