@@ -79,7 +79,7 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, l: Term, x: Term) -> None:
     p.conclude(level_kernel(X, L, mu, l), integrable_pullbacks(X, m, x, x), summable)
 
     size, moment = integral(m, lambda u: abs(u(x))), first_moment(X, mu, l)
-    known = [summable, level, finite_moment]
+    known = summable, level, finite_moment
     p.have(integral(m, lambda u: pullback(u)(x, x)) == size, lift, ref="(86)")
     has_mass = equal_integrands(m, lambda _: 1, lambda _: 0)
     _, member = p.obtain("u", p.have(exists(space(m), lambda u: H(u)), has_mass, known))

@@ -93,27 +93,27 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, l: Term, x: Term, y: Term, f: T
         H = layer(X, mu, j)
         level = p.have(is_a_level(X, mu, j) & (first_moment(X, mu, j) == 1), general)
         named = p.have(nu[j] == moved_to_the_sphere(H, mu[j], 1), on_spheres)
-        moved = [level, named, spherical_mass(X, H.k, mu[j], 1)]
+        moved = level, named, spherical_mass(X, H.k, mu[j], 1)
         total = p.have(probability(nu[j]), moved)
         with p.scope():
             u = p.fix("u", space(nu[j]))
             unit = p.have(H(u) & (H.norm(u) == 1), moved)
         with p.scope():
             z, w = p.fix("z", X), p.fix("w", X)
-            parts = [spherical_measure(X, H.k, mu[j], 1, z, w), level, named]
+            parts = spherical_measure(X, H.k, mu[j], 1, z, w), level, named
             borel = p.have(measurable(nu[j], lambda u: u(z)), parts)
             kept = p.have(
                 ladder_kernel(mu, j)(z, w) == ladder_kernel(nu, j)(z, w), parts, ladder_kernel
             )
     with p.scope():
         j = p.fix("j", span(0, L - 1))
-        old, new = ladder_kernel(mu, j), ladder_kernel(nu, j)
+        old, fresh = ladder_kernel(mu, j), ladder_kernel(nu, j)
         with p.scope():
             z, w = p.fix("z", X), p.fix("w", X)
-            first = p.have(implies(j == 0, old(z, w) == new(z, w)), ladder_kernel)
-            agree = p.have(old(z, w) == new(z, w), first, kept(j, z, w))
+            first = p.have(implies(j == 0, old(z, w) == fresh(z, w)), ladder_kernel)
+            agree = p.have(old(z, w) == fresh(z, w), first, kept(j, z, w))
         g = p.fix("g", FUNCTION)
-        alike = equal_kernels(X, old, new, g)
+        alike = equal_kernels(X, old, fresh, g)
         spaces = p.have(alike.claim, alike, agree)
     with p.scope():
         j = p.fix("j", span(1, L - 1))
@@ -135,7 +135,7 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, l: Term, x: Term, y: Term, f: T
     p.conclude(whole, unit(l), total(l), moment, kept(l, x, y), same)
 
     m, k, N = mu[l], ladder_kernel(mu, l), direction(H)
-    known = [level(l), finite_moment]
+    known = level(l), finite_moment
     p.have(mass(nu[l]) == first_moment(X, mu, l), total(l), level(l), ref="Step 2 (a, b)")
     p.have(first_moment(X, mu, l) == 1, level(l), ref="Step 2 (c)")
     with p.scope():

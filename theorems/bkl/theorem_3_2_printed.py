@@ -172,7 +172,7 @@ def audit_addition(p: Derivation, X: Term, L: Term) -> None:
             value = p.have(moments == sqrt(2), units, ref="(41e, f)")
             p.have(half_sum <= moments, pieces, value, ref="(41d)")
         with p.scope():
-            l, j = p.fix("l", LevelIndex), p.fix("j", span(0, 1))
+            l, piece = p.fix("l", LevelIndex), p.fix("j", span(0, 1))
             m = levels(mus, l)
             with p.scope():
                 i = p.fix("i", Natural)
@@ -186,8 +186,8 @@ def audit_addition(p: Derivation, X: Term, L: Term) -> None:
                 )
                 law = p.have(probability(m[i]), sphere, on_the_sphere)
             p.have(
-                exists(FUNCTIONAL, lambda d: bounded_density(m[j], mixed[l], d, 1 / w[j])),
-                [density_of_a_piece(w, m, j), law, known],
+                exists(FUNCTIONAL, lambda d: bounded_density(m[piece], mixed[l], d, 1 / w[piece])),
+                [density_of_a_piece(w, m, piece), law, known],
                 ref="densities at most 2",
             )
         f, g = p.fix("f_b", InLayer), p.fix("f_c", SecondInLayer)

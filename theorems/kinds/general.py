@@ -64,8 +64,10 @@ storable(KernelOf)
 
 def random_level(draw: Draw, below: ladders.Ladder, domain: Sequence[Any]) -> ladders.Level:
     weights = draw.weights(draw.size(1, 2))
-    rows = ([draw.between(-2, 2) for _ in domain] for _ in weights)
-    return ladders.Level(weights, tuple(ladders.Expansion(below, domain, row) for row in rows))
+    rows = (tuple(draw.between(-2, 2) for _ in domain) for _ in weights)
+    return ladders.Level(
+        weights, tuple(ladders.Expansion(below, tuple(domain), row) for row in rows)
+    )
 
 
 def general_ladder(draw: Draw, X: Any, L: int) -> Levels:

@@ -59,6 +59,7 @@ from verify import (
     integers_from,
     integral,
     measure_on,
+    number,
     using,
 )
 
@@ -110,7 +111,7 @@ def decay(l: Count, j: Integer) -> Term:
 
 
 def shares(l: Operand) -> Term:
-    return function(INT, lambda j: (2**l - 1) * decay(l, j))  # type: ignore[arg-type]
+    return function(INT, lambda j: (number(2) ** l - 1) * decay(l, j))
 
 
 def levels(mus: Term, l: Operand) -> Term:

@@ -14,7 +14,7 @@ from theorems.facts.rkhs import (
     is_kernel,
     quadratic,
 )
-from theorems.kinds.brownian import brownian, pullback
+from theorems.kinds.brownian import brownian, compose, pullback
 from theorems.kinds.domain import LadderDomain, Point, Sample
 from theorems.kinds.general import (
     POINT_KERNEL,
@@ -293,7 +293,7 @@ def _(p: Derivation, X: Term, k: Term, m: Term, c: Term, x: Term, y: Term) -> No
         (value, measurable(moved, value)),
         (entry, integral(moved, entry) == c * integral(m, entry)),
     ):
-        pulled = function(FUNCTION, lambda u, f=f: f(N(u)))
+        pulled = compose(f, N)
         alike = equal_integrands(m, pulled * size, f)
         changes = integral_on_the_image(c, N, weighted(size, m), f)
         back = p.have(alike.claim, alike, same)

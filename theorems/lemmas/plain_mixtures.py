@@ -183,7 +183,7 @@ def _(p: Derivation, X: Term, L: Term, mus: Term, v: Term, l: Term, x: Term, y: 
             j = p.fix("j", Natural)
             ladder = p.have(canonical(X, L)(mus[j]), every_term, witness(j))
             k, level = ladder_kernel(mus[j], l), one_level(X, L, mus[j], l, z, w)
-            known = [ladder, level["integrable"], nested_bounds(X, L, mus[j], l, z, w)]
+            known = ladder, level["integrable"], nested_bounds(X, L, mus[j], l, z, w)
             borel = p.have(measurable(m[j], lambda u: u(z)), ladder, level["integrable"])
             each = [
                 p.have(

@@ -240,8 +240,8 @@ def _(
     with p.scope():
         p.assume((A.norm(f) <= a) & (B.norm(g) <= b))
         controls = [
-            p.have(controlled(G, h, c), aronszajn(X, G.k, h, c))
-            for G, h, c in ((A, f, a), (B, g, b))
+            p.have(controlled(own, h, c), aronszajn(X, own.k, h, c))
+            for own, h, c in ((A, f, a), (B, g, b))
         ]
         with p.scope():
             n = p.fix("n", Count)
@@ -256,9 +256,11 @@ def _(
             )
             summed = p.have(mixed <= form, above, above_the_sum, witness(n, x, c), witness(1))
             known = []
-            for j, (G, size, z) in enumerate(((A, a, s), (B, b, 1 - s))):
+            for j, (top, size, z) in enumerate(((A, a, s), (B, b, 1 - s))):
                 same = p.have(quadratic(layer(X, mus[j], L).k, n, x, c) == forms[j])
-                sign = p.have(forms[j] >= 0, p.have(is_kernel(X, G.k)), is_kernel, witness(n, x, c))
+                sign = p.have(
+                    forms[j] >= 0, p.have(is_kernel(X, top.k)), is_kernel, witness(n, x, c)
+                )
                 own = p.have(values[j] ** 2 <= size**2 * forms[j], controls[j](n, x, c))
                 known += [
                     p.have(terms(j) == v[j] * forms[j], same),
