@@ -45,7 +45,12 @@ from verify import (
 def relatively_compact(
     X: LadderDomain, L: Depth, r: Positive, f: BallSequence, *, g: RecurringAtom
 ) -> Claim:
-    return Claim(holds=exists(FUNCTION, lambda g: continuous_on(X, g) & clusters_at(X, f, g)))
+    return Claim(
+        holds={
+            "inside C(X)": forall(bkl_ball(X, L, r), lambda h: continuous_on(X, h)),
+            "a limit": exists(FUNCTION, lambda g: continuous_on(X, g) & clusters_at(X, f, g)),
+        }
+    )
 
 
 @relatively_compact.derivation
@@ -104,4 +109,9 @@ def _(p: Derivation, X: Term, L: Term, r: Term, f: Term) -> None:
     continuous = p.have(
         continuous_on(X, g), holder_is_continuous(X, g, r, alpha), regular, positive
     )
-    p.conclude(continuous, limit, witness(g))
+    with p.scope():
+        h = p.fix("h", bkl_ball(X, L, r))
+        C, member = complexity(X, L, h), p.have(bkl_space(X, L)(h), bkl_ball)
+        steady = p.have(holder(X, h, C, alpha), holder, holder_bounds(X, L, h), member)
+        within = p.have(continuous_on(X, h), holder_is_continuous(X, h, C, alpha), steady, positive)
+    p.conclude(within, continuous, limit, witness(g))

@@ -60,7 +60,9 @@ READING = [
     "Each loss is φ(u - y), where φ(r) = ℓ(r, 0).",
     "|∂_u ℓ| ranges over all the subgradients, as in the printed proof.",
     "The remark that the constants meet the requirements of Theorem 10 is read as: they bound the "
-    "loss, and its Lipschitz constant in u, on [-M, M].",
+    "loss, and its Lipschitz constant in u, on [-M, M]. Theorem 10 asks for both on all of ℝ, "
+    "where none of the four losses is bounded; they meet it with the prediction clipped to "
+    "[-M, M].",
 ]
 LOSSES = [squared_loss, absolute_loss, huber_loss, insensitive_loss]
 Bounded = Annotated[
@@ -305,7 +307,7 @@ loss_constants.instance(**WIDE_HUBER)
 loss_constants.finding(
     Severity.AMENDED,
     "L_ℓ is defined as a supremum over [-M, M]², and two entries of Table 3 exceed it when δ > 2M "
-    "or ε > 2M. They remain Lipschitz constants, which is all that Theorem 10 uses.",
+    "or ε > 2M. They remain Lipschitz constants.",
     repair="bkl.lemma-32.repaired",
 )
 for step, value in (("Huber", "min(δ, 2M)"), ("ε-insensitive", "1 if ε ≤ 2M, and otherwise 0")):

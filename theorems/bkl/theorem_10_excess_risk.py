@@ -287,8 +287,9 @@ STEPS = {
         "It leaves out the term λ Ĉ(f*) from the middle of the decomposition.",
     ),
     "simplified": (
-        Severity.SLIP,
-        "The second term of 2Ψ has 16√2 where 16 is printed, and the first has lost C.",
+        Severity.AMENDED,
+        "The second term of 2Ψ has 16√2 where 16 is printed, and the first has lost C. The bound "
+        "(33) carries the same 16.",
     ),
 }
 for step, (severity, summary) in STEPS.items():

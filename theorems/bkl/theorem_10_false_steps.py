@@ -241,6 +241,6 @@ def _(p: Derivation, claim: Known) -> None:
 for display, severity in (
     (step_79, Severity.GAP),
     (contradiction, Severity.SLIP),
-    (simplified, Severity.SLIP),
+    (simplified, Severity.AMENDED),
 ):
-    display.finding(severity, "No constant makes this display true. See bkl.theorem-10.")
+    display.finding(severity, "No constant makes this step true. See bkl.theorem-10.")

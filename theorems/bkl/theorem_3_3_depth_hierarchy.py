@@ -64,6 +64,7 @@ depth_hierarchy.finding(
 depth_hierarchy.finding(
     Severity.SLIP,
     "The Hölder bound is quoted from (16) without its constant, the complexity. The next line has "
-    "a constant again, so nothing is lost.",
+    "a constant again, so nothing is lost. The counterexample is to the bound for a general f of "
+    "depth L; the paper applies it only to its witness, inside a proof by contradiction.",
     step=MISSING_CONSTANT,
 )

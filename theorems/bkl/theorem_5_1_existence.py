@@ -80,7 +80,11 @@ from verify import (
 
 LABEL = number(Fraction(1, 2))  # the loss of the counterexample ignores it
 READING = [NONZERO, "The depth is at least 2, as in Theorem 3."]
-CREDIT = "The authors' proof takes the loss to be non-negative, which the statement leaves out."
+SINCE = (
+    "The first author has since added the missing hypotheses (mmg1980cs.github.io/bkl.html). "
+    "This verdict concerns the earlier text."
+)
+CREDIT = f"The authors' proof takes the loss to be non-negative. {SINCE}"
 
 
 def is_solvable(X: Term, L: Term, n: Term, z: Term, loss: Term, lam: Term) -> Term:
@@ -138,6 +142,7 @@ has_a_solution.finding(
     "assume this, and the paper does not prove it. The repaired statement assumes it.",
     step="(60a)",
     repair="bkl.theorem-5.1.repaired",
+    credit=SINCE,
 )
 
 

@@ -52,6 +52,8 @@ from verify import (
         *READING,
         "The measures are the Borel measures of U_L as a subset of L²(ν), the dual of C(U_L) in "
         "the proof. Section 2.1 takes the σ-algebra of the supremum norm, which may be larger.",
+        "The infimum (8) is taken over these measures too. It is at most the complexity that the "
+        "other results use, and the two are not shown to be equal.",
     ],
 )
 def complexity_is_attained(

@@ -106,11 +106,21 @@ class Closure:
         return _members(self, _within(self.case, self.stack, domain, self.term.body, 0))
 
 
+class _Unknown(str):
+    """Why a term has no value in a case."""
+
+
 def _remembered(term: Term, code: Code) -> Code:
     def run(case: Case, _: Stack) -> Any:
         if term not in case.known:
-            case.known[term] = code(case, ())
-        return case.known[term]
+            try:
+                case.known[term] = code(case, ())
+            except Undecided as reason:  # a search that failed once would fail again, at length
+                case.known[term] = _Unknown(str(reason))
+        value = case.known[term]
+        if type(value) is _Unknown:
+            raise Undecided(str(value))
+        return value
 
     return run
 
