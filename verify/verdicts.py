@@ -102,7 +102,8 @@ def decide(records: Sequence[ResultRecord]) -> None:
         for step in record.steps:
             step.status = judge.status(step)
         printed = (id for step in record.steps if step.printed for id in step.cites)
-        record.flagged = sorted({id for id in printed if judge.is_refuted(id)})
+        failed = {id for id in printed if judge.is_refuted(id)}
+        record.flagged = sorted(id for id in failed if not judge.records[id].auxiliary)
         refutation = judge.refutation(record)
         argument = refutation or (None if record.counterexample else record.derivation)
         record.rests_on = sorted(

@@ -99,7 +99,7 @@ def pair(other: int | str) -> dict[str, object]:
 for step in ("Part 2 (e)", "Part 2 (g-j)"):
     nested_bounds.finding(
         Severity.SLIP,
-        "The chain carries the square root of the kernel metric where (82) gives the metric itself. "
+        "The chain carries the root of the kernel metric, where (82) gives the metric itself. "
         "Without that root every step holds.",
         step=step,
     )

@@ -94,7 +94,7 @@ def compose(g: Term, u: Term) -> Term:
 
 
 def any_profile(draw: Draw, A: Any = None, m: int | None = None) -> ladders.PiecewiseLinear:
-    """Piecewise linear, with knots at the scale of [-A, A]; now and then a tent on one of m cells."""
+    """Piecewise linear at the scale of [-A, A]; now and then a tent on one of m cells."""
     if A and m and draw.integer(0, 3) == 0:
         return ladders.tent(A, m, draw.integer(0, m - 1))
     reach = A or draw.scale()
