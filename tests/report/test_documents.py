@@ -134,6 +134,7 @@ def test_latex_is_escaped_and_only_harmless_formulas_are_typeset():
     assert escaping.latex("a_1 & 5% <b> \\x") == (
         r"a\_1 \& 5\% \textless{}b\textgreater{} \textbackslash{}x"
     )
+    assert escaping.latex("f\u0302 ö x₁") == r"\^{f} \"{o} x\textsubscript{1}"
     assert escaping.latex_formula(r"\frac{a}{b} \le 1", "") == r"$\frac{a}{b} \le 1$"
     for source in (r"\input{secret}", "a % b", "a $ b", "^^5cinput", "{a", "a & b", "a_1_2", ""):
         assert escaping.latex_formula(source, "plain") == "plain"

@@ -40,6 +40,7 @@ _LATEX_ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0308\u030c\u0327", "`'^~=\"vc", strict=True)
 )
 _LATEX_SCRIPTS = {"<sub>": r"\textsubscript", "<super>": r"\textsuperscript"}
+_LONGEST_UNBROKEN = 400
 _COMMAND = re.compile(r"\\(begin\{cases\}|end\{cases\}|[A-Za-z]+|.)")
 _STANDARD_COMMANDS = r"""
     begin{cases} end{cases} left right frac tfrac binom sqrt text operatorname mathrm mathbf mathcal
@@ -63,6 +64,8 @@ def with_exponents(text: str, escape: Callable[[str], str], raised: str) -> str:
         pieces[::2] = map(escape, pieces[::2])
         if pattern is _INNER_EXPONENT:
             pieces[1::2] = (piece.strip("()") for piece in pieces[1::2])
+        else:  # brackets around one letter are notation, as in H^(l)
+            pieces[1::2] = (f"({piece})" if len(piece) == 1 else piece for piece in pieces[1::2])
         pieces[1::2] = (
             raised.format(convert(piece.replace("-", "−"), _INNER_EXPONENT))
             for piece in pieces[1::2]
@@ -84,21 +87,24 @@ def markdown_code(text: str) -> Markup:
 
 
 def _latex_character(character: str) -> str:
+    """One character, which may have a combining accent."""
     if character in _LATEX_TEXT or character.isascii():
         return _LATEX_TEXT.get(character, character)
     if character in _LATEX_SIGNS:
         return f"\\ensuremath{{{_LATEX_SIGNS[character]}}}"
-    form = unicodedata.decomposition(character).partition(" ")[0]
     simple = unicodedata.normalize("NFKD", character)
+    if re.fullmatch("[A-Za-z].", simple) and simple[1] in _LATEX_ACCENTS:
+        return f"\\{_LATEX_ACCENTS[simple[1]]}{{{simple[0]}}}"
+    if len(character) > 1:
+        return "".join(map(_latex_character, character))
+    form = unicodedata.decomposition(character).partition(" ")[0]
     if form.startswith("<"):  # a subscript, a script letter or the like
         return f"{_LATEX_SCRIPTS.get(form, '')}{{{_latex_characters(simple)}}}"
-    if len(simple) == 2 and simple[0].isascii() and simple[1] in _LATEX_ACCENTS:
-        return f"\\{_LATEX_ACCENTS[simple[1]]}{{{simple[0]}}}"
     return f"{{[U+{ord(character):04X}]}}"
 
 
 def _latex_characters(text: str) -> str:
-    converted = "".join(map(_latex_character, text))
+    converted = "".join(map(_latex_character, re.findall(".[\u0300-\u036f]?", text)))
     return re.sub(r"-\{\}(?!-)", "-", converted)  # only two hyphens need keeping apart
 
 
@@ -127,4 +133,8 @@ def latex_formula(source: str, text: str) -> Markup:
         and rest.count("{") == rest.count("}")
         and ("&" not in rest or "cases" in source)
     )
-    return Markup(f"${source}$") if harmless and _is_well_formed(source) else latex(text)
+    if not (harmless and _is_well_formed(source)):
+        return latex(text)
+    if len(source) > _LONGEST_UNBROKEN:  # TeX breaks no line between \left and \right
+        source = re.sub(r"\\(left|right)(\.|(?![A-Za-z]))", " ", source)
+    return Markup(f"${source}$")

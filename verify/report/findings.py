@@ -19,7 +19,7 @@ HEADINGS = {
 EXPLANATIONS = {
     Severity.FAILS: "The conclusion does not hold.",
     Severity.AMENDED: "A statement or step needs a changed hypothesis or constant.",
-    Severity.GAP: "A printed step is false or not justified, and the proof needs it.",
+    Severity.GAP: "A printed step is false or not justified, and the printed proof needs it.",
     Severity.SLIP: "A printed step is false, with no consequence.",
 }
 FINDINGS = TypeAdapter(list[Finding])

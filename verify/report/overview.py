@@ -45,8 +45,8 @@ class Overview:
         self.papers = list(self._papers())
         self.errata = findings.ranked(run.results)
         self.refuted = [record for record in self.main if record.verdict is Verdict.REFUTED]
-        self.facts = {fact.id: fact for fact in run.facts}
-        self.anchors = {*self.records, *self.facts, *(item.id for item in run.definitions)}
+        self.cited_refuted = [record for record in self.refuted if self.reach(record.id)]
+        self.anchors = {*self.records, *(f.id for f in run.facts), *(d.id for d in run.definitions)}
         self.certificates: dict[str, dict[str, Any]] = {}
         for record in run.results:
             self._file_certificates(record)
@@ -114,6 +114,21 @@ class Overview:
         """The definitions that the formulas call by name. A paper's reader will not know them."""
         called = {name for formula in formulas for name in _CALL.findall(formula.text)}
         return [d for d in self.run.definitions if d.text.partition("(")[0] in called]
+
+    def first_credited(self, credit: str) -> str:
+        errata = (e for group in self.errata.values() for e in group)
+        return next(e.record.id for e in errata if credit in e.credits)
+
+    def false_displays(self) -> int:
+        """How many supporting lemmas exist to refute a step of a printed proof."""
+        steps = (step for record in self.run.results for step in record.steps if step.printed)
+        false = {step.restates for step in steps if step.status is Status.REFUTED}
+        return sum(lemma.id in false for lemma in self.lemmas)
+
+    def flagged(self, record: ResultRecord) -> list[str]:
+        """The refuted results that its printed proof cites, other than its own false displays."""
+        own = {step.restates for step in record.steps}
+        return [id for id in record.flagged if not (id.startswith("lemma.") and id in own)]
 
     def users(self, id: str) -> list[str]:
         return [record.id for record in self.run.results if id in record.cites]
