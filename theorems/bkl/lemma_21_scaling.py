@@ -9,6 +9,7 @@ from theorems.kinds.complexities import (
     ball,
     correlation,
     empirical_gaussian,
+    first_basis_vectors,
     gaussian_complexity,
 )
 from theorems.kinds.domain import Sample
@@ -105,6 +106,9 @@ def _(p: Derivation, X: Term, nu: Term, L: Term, r: Term, n: Term, x: Term) -> N
     p.conclude(width_scales(X, L, r, n, x), same, gaussian_complexity)
     audit(p, X, L, r, n, x)
 
+
+# At one point both sides are enclosed without Monte Carlo, and they are equal.
+scaling.instance(X=first_basis_vectors(1), L=2, r=3, n=1)
 
 scaling.finding(
     Severity.SLIP,

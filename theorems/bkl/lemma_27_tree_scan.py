@@ -10,9 +10,18 @@ from typing import Annotated
 from theorems.bkl.lemma_26_boundary_counting import one_more_edge
 from theorems.bkl.lemma_27_printed_proof import follow_the_printed_proof
 from theorems.facts.combinatorics import binomial_theorem, by_indicators, pascal
-from theorems.facts.gaussian import NOISE, expect, gaussian, is_a_probability
+from theorems.facts.gaussian import NOISE, gaussian, is_a_probability
 from theorems.facts.probability import tail
-from theorems.kinds.trees import Size, Tree, boundary, count_within, scan, sets_within, vertex_sets
+from theorems.kinds.trees import (
+    Size,
+    Tree,
+    boundary,
+    count_within,
+    mean_scan,
+    scan,
+    sets_within,
+    vertex_sets,
+)
 from theorems.lemmas.scans import at_most_certain, scan_bounds, scan_tail, some_vertex_sets
 from theorems.lemmas.tails import decays, mean_from_the_tail
 from theorems.lemmas.trees import boundary_size
@@ -208,10 +217,6 @@ def _(p: Derivation, a: Term, x: Term, k: Term) -> None:
     p.conclude(p.have(k * a + log(x) <= a + k * log(x), p.have(a <= log(x))))
 
 
-def mean_scan(n: Term, T: Term) -> Term:
-    return expect(lambda eps: scan(n, T, eps))
-
-
 @result("bkl.lemma-27.sharpened", "The mean scan is at most 2n·ln(2n) + 2.6n, so C = 4 will do")
 def sharpened(n: Size, T: Tree) -> Claim:
     return Claim(
@@ -265,3 +270,8 @@ def tree_scan(C: Constant, n: Size, T: Tree) -> Claim:
 def _(p: Derivation, n: Term, T: Term) -> None:
     follow_the_printed_proof(p, n, T)
     p.conclude(sharpened(n, T), scan_tail(n, T, 0)["integrable"])
+
+
+# On one edge the mean has a closed form, so this case needs no Monte Carlo.
+sharpened.instance(n=2)
+tree_scan.instance(n=2)

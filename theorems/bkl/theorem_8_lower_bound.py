@@ -184,7 +184,7 @@ def _(p: Derivation, n: Term, L: Term) -> None:
     p.conclude(algebra(h, c, V, G, 1 - exp(-1)), averaged, many, positive, gaussian_complexity)
 
 
-for size in (16, 64):
+for size in (1, 16, 64):  # the first needs no Monte Carlo
     lower_bound.instance(n=size, L=2)
 
 

@@ -2,8 +2,8 @@
 
 from theorems.bkl.lemma_22_top_profile import best_profile
 from theorems.bkl.lemma_24_threshold_identity import level_integral, level_sums, threshold_identity
-from theorems.bkl.lemma_27_tree_scan import mean_scan, tree_scan
 from theorems.bkl.lemma_27_tree_scan import sharpened as explicit_scan
+from theorems.bkl.lemma_27_tree_scan import tree_scan
 from theorems.bkl.lemma_28_coarea_correction import (
     coarea_correction,
     extreme_entries,
@@ -42,6 +42,7 @@ from theorems.kinds.trees import (
     boundary,
     largest_modulus,
     lower_set,
+    mean_scan,
     scan,
     set_sum,
     total_variation,

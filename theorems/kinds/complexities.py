@@ -1,7 +1,8 @@
 """Gaussian complexities, Definition 7 of the first paper, and the balls that they are taken of.
 
 On a ball they are estimated by Monte Carlo: from below by atoms chosen to suit each draw of the
-noise, and from above by the pointwise bound (17).
+noise, and from above by the pointwise bound (17). For a sample of one point the mean over the
+noise is known, so the same two bounds are certain.
 """
 
 import random
@@ -155,6 +156,10 @@ class AtomBall(Simulated):
         high = reals.total(abs(z) * self.envelope[k] for k, z in sums.items())
         return Range(self.radius * low, self.radius * high)
 
+    def at_one_point(self, place: int) -> Range:
+        """The ball is symmetric, so E sup ε f(x) = E|ε| · sup f(x). Nothing is estimated."""
+        return self.correlation({place: Fraction(1)}) * reals.sqrt(2 / reals.pi())
+
 
 def _ball(X: Any, L: int, r: Any) -> Any:
     if not (reals.is_exact(r) or isinstance(r, reals.Ball)):
@@ -188,12 +193,16 @@ def _empirical(F: Any, n: int, x: Any) -> Any:
     if not isinstance(F, Simulated) or any(x(i) not in F.points for i in range(1, n + 1)):
         return NotImplemented
     places = [F.points.index(x(i)) for i in range(1, n + 1)]
+    if n == 1 and isinstance(F, AtomBall):
+        return F.at_one_point(places[0])
     return F.empirical(places)
 
 
 def _expected(F: Any, nu: Any, n: int) -> Any:
     if not (isinstance(F, Simulated) and isinstance(nu, FiniteMeasure) and nu.points == F.points):
         return NotImplemented
+    if n == 1 and isinstance(F, AtomBall):
+        return nu.integrate(lambda x: F.at_one_point(F.points.index(x)))
     if n > MOST_DRAWN:
         raise Undecided("the sample is too large to simulate")
     shares = list(accumulate(map(float, nu.weights)))

@@ -4,9 +4,11 @@ A graph is the list of its edges: edge e, from 1 to n - 1, joins T(e, 0) to T(e,
 """
 
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from typing import Annotated, Any
 
+from theorems.facts.gaussian import expect
 from verify import (
     INT,
     Count,
@@ -31,6 +33,7 @@ from verify import (
     indicator,
     integers_from,
     ladders,
+    reals,
     set_of,
     span,
     storable,
@@ -224,3 +227,23 @@ def scan_ratio(n: Term, T: Term, w: Term, B: Term) -> Term:
 )
 def scan(n: Count, T: Graph, w: Vector) -> Term:
     return sup(vertex_sets(n), lambda B: scan_ratio(n, T, w, B))
+
+
+def _mean_scan(tree: ladders.Tree) -> Any:
+    """On one edge the scan is max(ε₁², ε₂², (ε₁ + ε₂)²). Larger trees are left to Monte Carlo.
+
+    In polar coordinates it is R² times 1 + sin 2θ where the signs agree, and R² times
+    max(cos² θ, sin² θ) where they differ. These average 1 + 2/π and 1/2 + 1/π, and E R² = 2.
+    """
+    return Fraction(3, 2) + 3 / reals.pi() if tree.size == 2 else NotImplemented
+
+
+@definition(
+    "The mean of the scan of Gaussian noise",
+    evaluate=_with_tree(_mean_scan),
+    text="E_ε scan_#(1)(ε)",
+    latex=r"\mathbb{E}_{\varepsilon}\,\mathrm{scan}_{#1}\left(\varepsilon\right)",
+    automatic=True,
+)
+def mean_scan(n: Count, T: Graph) -> Term:
+    return expect(lambda eps: scan(n, T, eps))
