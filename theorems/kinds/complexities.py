@@ -156,7 +156,7 @@ class AtomBall(Simulated):
         high = reals.total(abs(z) * self.envelope[k] for k, z in sums.items())
         return Range(self.radius * low, self.radius * high)
 
-    def at_one_point(self, place: int) -> Range:
+    def at_one_point(self, place: int) -> Any:
         """The ball is symmetric, so E sup ε f(x) = E|ε| · sup f(x). Nothing is estimated."""
         return self.correlation({place: Fraction(1)}) * reals.sqrt(2 / reals.pi())
 
