@@ -7,7 +7,8 @@ verify: $(VENV)/.installed
 	$(VENV)/bin/bkl-verify run
 
 test: $(VENV)/.installed-dev
-	$(VENV)/bin/pytest -ra tests theorems
+	$(VENV)/bin/pytest -ra --numprocesses auto --dist loadfile tests
+	$(VENV)/bin/pytest -ra --quiet theorems
 
 lint: $(VENV)/.installed-dev
 	$(VENV)/bin/ruff check .

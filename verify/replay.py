@@ -14,6 +14,7 @@ from typing import Any
 from verify import reals, registry
 from verify.errors import UsageError
 from verify.examine import as_attacked
+from verify.foundations import Foundations
 from verify.logic.language import implies
 from verify.logic.storage import Reader
 from verify.logic.terms import FALSE
@@ -26,7 +27,6 @@ from verify.sampling import Draw
 from verify.search.recipes import grid
 from verify.search.variants import Variation
 from verify.statements import DEFINITIONS, FACTS, Goal
-from verify.trust import Foundations
 
 LARGEST_FILE = 20_000_000
 LARGEST_WITNESS = 1_000_000

@@ -57,7 +57,7 @@ ONE_POINT = {
     "X": FiniteSet((POINT_NEAR_ZERO,)),
     "L": 2,
     "n": 1,
-    "x": Entries((POINT_NEAR_ZERO,)),
+    "x": Entries((POINT_NEAR_ZERO,), elsewhere=()),
     "ε": Entries((Fraction(1),)),
 }
 

@@ -274,8 +274,8 @@ def _largest_square(nu: Any, n: int) -> Any:
 @definition(
     "The mean of the largest squared length in a sample",
     evaluate=_largest_square,
-    text="E max_{i ≤ #1} ‖X_i‖²",
-    latex=r"\mathbb{E}\max_{i \le #1}\|X_i\|^2",
+    text="(E max_{i ≤ #1} ‖X_i‖²)",
+    latex=r"\left(\mathbb{E}\max_{i \le #1}\|X_i\|^2\right)",
 )
 def mean_largest_square(nu: PointMeasure, n: Count) -> Term:
     return integral(iid(nu, n), lambda x: sample_radius(n, x) ** 2)

@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
+from verify.foundations import Foundations
 from verify.kinds import call_by_name
 from verify.logic.language import all_of
 from verify.logic.sorts import REAL
@@ -26,7 +27,6 @@ from verify.search.recipes import Recipe
 from verify.search.rounds import Haul, Round, aims, explore, settle
 from verify.search.variants import Variation, droppable
 from verify.statements import Goal
-from verify.trust import Foundations
 
 EFFORTS = {"quick": Effort(0, 30), "default": Effort(0, 120), "deep": Effort(0, 2_000)}
 _CASES_A_ROUND = 250
