@@ -94,8 +94,8 @@ class Ball:
     __le__ = _comparison(lambda a, b: a <= b, lambda a, b: a > b)
     __gt__ = _comparison(lambda a, b: a > b, lambda a, b: a <= b)
     __ge__ = _comparison(lambda a, b: a >= b, lambda a, b: a < b)
-    __eq__ = _comparison(lambda a, b: a == b, lambda a, b: a != b)  # type: ignore[assignment]
-    __ne__ = _comparison(lambda a, b: a != b, lambda a, b: a == b)  # type: ignore[assignment]
+    __eq__ = _comparison(lambda a, b: a == b, lambda a, b: a != b)
+    __ne__ = _comparison(lambda a, b: a != b, lambda a, b: a == b)
     __hash__ = object.__hash__
 
     def __mul__(self, other: Number) -> Number:
@@ -236,7 +236,8 @@ def _integer_power(base: Number, n: int) -> Number:
 
 def floor(x: Number) -> int:
     if not isinstance(x, Ball):
-        return math.floor(x)
+        rounded: int = math.floor(x)
+        return rounded
     whole = x.arb.floor().unique_fmpz() if abs(x.arb) < arb(2) ** EXACT_BITS else None
     if whole is None:
         raise Undecided("the enclosure contains an integer")

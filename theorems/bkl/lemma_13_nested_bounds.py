@@ -65,10 +65,10 @@ def _(p: Derivation, X: Term, L: Term, mu: Term, l: Term, x: Term, y: Term) -> N
     with p.scope():
         p.assume(l + 1 <= L - 1)
         m, H, level = mu[l + 1], layer(X, mu, l + 1), one_level(X, L, mu, l + 1, x, y)
-        sphere = [p.have(on_the_sphere(X, mu, l + 1), canonical), on_the_sphere]
+        sphere = p.have(on_the_sphere(X, mu, l + 1), canonical), on_the_sphere
         moment = integral(m, H.norm)
         unit = p.have((moment == 1) & integrable(m, H.norm), lift, sphere)
-        evaluation, known = rkhs_bounds(X, H.k, x=x, y=y), [unit, level, always(l)]
+        evaluation, known = rkhs_bounds(X, H.k, x=x, y=y), (unit, level, always(l))
 
         mean_size = integral(m, lambda u: abs(u(x)))
         weighted = integral(m, lambda u: H.norm(u) * sqrt(size(l)))

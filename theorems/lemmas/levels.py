@@ -68,7 +68,7 @@ def _(p: Derivation, X: Term, mu: Term, l: Term, x: Term, y: Term) -> None:
         w = p.fix("w", Point)
         halves = integral(m, lambda u: (abs(u(z)) + abs(u(w)) - abs(u(z) - u(w))) / 2)
         entry = p.have(k(z, w) == halves, ladder_kernel, brownian_kernel)
-    both = [summable(x), summable(y), sphere, on_the_sphere]
+    both = summable(x), summable(y), sphere, on_the_sphere
     with p.scope():
         z = p.fix("z", Point)
         average = integral(m, lambda u: brownian(u(z), u(z))) == integral(m, lambda u: abs(u(z)))

@@ -117,7 +117,7 @@ def _single_power(p: Term, b: Term, e: Term) -> Iterator[Term]:
             yield implies(e <= -1, p <= 1 / b) if b.value > 1 else implies(e >= 1, p <= b)
 
 
-def _of(symbol: Symbol, terms: Sequence[App]) -> list[tuple[Term, Term]]:
+def _of(symbol: Symbol, terms: Sequence[App]) -> Sequence[tuple[Term, Term]]:
     return [(term.args[0], term) for term in terms if term.symbol is symbol][:MOST_IN_PAIRS]
 
 

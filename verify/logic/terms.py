@@ -361,7 +361,7 @@ def coerce(value: Any, expected: Sort | None = None) -> Term:
     if isinstance(value, bool):
         raise TypeError("Python has already decided this comparison: make one side a term")
     if isinstance(value, int | Fraction | float):
-        return number(value)  # type: ignore[arg-type]
+        return number(value)
     if callable(value) and expected is not None and expected.is_function:
         var = fresh(expected.args[0])
         if _arity(value) < 2:

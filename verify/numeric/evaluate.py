@@ -379,7 +379,7 @@ def _within(case: Case, stack: Stack, sort: Sort, guard: Term, depth: int) -> Li
 
 def _sweep(holds: Callable[[Any], Truth], interval: Interval) -> Iterator[Callable[[], Truth]]:
     for start, _, inside in piecewise.pieces(holds, interval.low, interval.high):
-        yield from (lambda start=start: holds(start), lambda inside=inside: inside)  # type: ignore[misc]
+        yield from (lambda start=start: holds(start), lambda inside=inside: inside)
     if interval.high is not None and interval.high >= interval.low:
         yield lambda: holds(interval.high)
 
@@ -389,7 +389,7 @@ def _for_all(holds: Callable[[Any], Truth], over: Listing) -> Truth:
         with contextlib.suppress(Undecided):
             return _every(_sweep(holds, over.interval))
     if over.complete:
-        return _every(lambda x=x: holds(x) for x in over.members)  # type: ignore[misc]
+        return _every(lambda x=x: holds(x) for x in over.members)
     evidence = False
     for x in over.members:
         with contextlib.suppress(Undecided):

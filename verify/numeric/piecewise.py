@@ -60,16 +60,16 @@ class Germ:
         return self * -1
 
     def __sub__(self, other: Number) -> Germ:
-        return self + -other
+        return self.__add__(-other)
 
     def __rsub__(self, other: Number) -> Germ:
-        return -self + other
+        return (-self).__add__(other)
 
     def __truediv__(self, other: Number) -> Germ:
         constant, *rest = self._of(other)
         if rest:
             raise Undecided("not a polynomial")
-        return self * reals.divide(1, constant)
+        return self.__mul__(reals.divide(1, constant))
 
     def __rtruediv__(self, other: Number) -> Germ:
         return Germ(list(self._of(other)), self.reach) / self
@@ -90,23 +90,26 @@ class Germ:
             self.reach.length = root if known is None else reals.minimum(known, root)
         return 1 if value > 0 else -1
 
+    def _sign_against(self, other: Number) -> int:
+        return self.__sub__(other).sign()
+
     def __abs__(self) -> Germ:
         return self * self.sign()
 
     def __lt__(self, other: Number) -> bool:
-        return (self - other).sign() < 0
+        return self._sign_against(other) < 0
 
     def __le__(self, other: Number) -> bool:
-        return (self - other).sign() <= 0
+        return self._sign_against(other) <= 0
 
     def __gt__(self, other: Number) -> bool:
-        return (self - other).sign() > 0
+        return self._sign_against(other) > 0
 
     def __ge__(self, other: Number) -> bool:
-        return (self - other).sign() >= 0
+        return self._sign_against(other) >= 0
 
     def __eq__(self, other: Number) -> bool:
-        return (self - other).sign() == 0
+        return self._sign_against(other) == 0
 
     def __bool__(self) -> bool:
         return self.sign() != 0

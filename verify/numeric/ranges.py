@@ -65,7 +65,7 @@ class Range:
         return self + -widen(other)
 
     def __rsub__(self, other: Number) -> Range:
-        return -self + other
+        return widen(other) - self
 
     def __mul__(self, other: Number) -> Range:
         corners = [
@@ -79,10 +79,10 @@ class Range:
         if not (self > 0 or self < 0):
             raise Undefined("division by zero")
         ends = [Fraction(0) if infinite(x) else reals.divide(1, x) for x in (self.high, self.low)]
-        return Range(*ends) * other
+        return Range(*ends) * widen(other)
 
     def __truediv__(self, other: Number) -> Range:
-        return self * reals.divide(1, other)
+        return self * widen(reals.divide(1, other))
 
     def __abs__(self) -> Range:
         return Range(_largest(self.low, -self.high, Fraction(0)), _largest(-self.low, self.high))
@@ -110,7 +110,7 @@ class Range:
         low, high = lower(other), upper(other)
         if _below(self.high, low, strictly=True) or _below(high, self.low, strictly=True):
             return False
-        return self <= other and self >= other
+        return self <= widen(other) and self >= widen(other)
 
     __hash__ = object.__hash__
 

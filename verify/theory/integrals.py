@@ -28,7 +28,7 @@ def measure_on(sort: Sort) -> Sort:
 
 def _any_measure(draw: Draw, sort: Sort) -> FiniteMeasure:
     points = FiniteSet.of(arbitrary(draw, sort.args[0]) for _ in range(draw.size(1, 3))).elements
-    scale = draw.choice((1, 1, 2, Fraction(1, 3)))
+    scale = Fraction(draw.choice((3, 3, 6, 1)), 3)
     return FiniteMeasure(points, tuple(scale * weight for weight in draw.weights(len(points))))
 
 
