@@ -11,6 +11,7 @@ import ctypes
 import gc
 import multiprocessing
 import os
+import platform
 import signal
 import sys
 import threading
@@ -27,6 +28,7 @@ Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 _PR_SET_PDEATHSIG = 1
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,18 @@ def _die_with_parent() -> None:
         threading.Thread(target=watch, daemon=True).start()
 
 
+def _keep_freed_memory() -> None:
+    """Each z3 context takes megabytes, which glibc would fetch from the system and hand back."""
+    if platform.libc_ver()[0] == "glibc":
+        libc = ctypes.CDLL(None)
+        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+
+
 def _work(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
     _die_with_parent()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for z3 to return
+    _keep_freed_memory()
     gc.freeze()  # a job makes millions of small terms, and few cycles
     gc.set_threshold(200_000)
     os.dup2(2, 1)
