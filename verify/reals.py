@@ -18,6 +18,7 @@ from flint import arb, ctx, fmpq, fmpz
 Number: TypeAlias = Any
 
 WORKING_BITS = 200  # about 60 digits
+RATIONALS = (int, Fraction)
 EXACT_BITS = 50_000  # a larger rational is enclosed instead of written out
 
 
@@ -39,7 +40,7 @@ def precision(bits: int = WORKING_BITS) -> Iterator[None]:
 
 
 def is_exact(x: Number) -> bool:
-    return isinstance(x, int | Fraction)
+    return isinstance(x, RATIONALS)
 
 
 def to_arb(x: Number) -> Any:
@@ -261,4 +262,26 @@ def minimum(*values: Number) -> Number:
 
 def total(values: Iterable[Number]) -> Number:
     """A sum that is a Fraction, not an int, when it is empty or whole."""
-    return sum(values, Fraction(0))
+    top, bottom, rest = 0, 1, iter(values)
+    for value in rest:
+        if type(value) not in RATIONALS:
+            return sum(rest, Fraction(top, bottom) + value)
+        top, bottom = _add_ratios(top, bottom, *value.as_integer_ratio())
+    return Fraction(top, bottom)
+
+
+def sum_of_products(pairs: Iterable[tuple[Number, Number]]) -> Number:
+    """The `total` of the products."""
+    top, bottom, rest = 0, 1, iter(pairs)
+    for x, y in rest:
+        if type(x) not in RATIONALS or type(y) not in RATIONALS:
+            return sum((u * v for u, v in rest), Fraction(top, bottom) + x * y)
+        (a, p), (b, q) = x.as_integer_ratio(), y.as_integer_ratio()
+        top, bottom = _add_ratios(top, bottom, a * b, p * q)
+    return Fraction(top, bottom)
+
+
+def _add_ratios(a: int, p: int, b: int, q: int) -> tuple[int, int]:
+    """a/p + b/q, unreduced: a Fraction for each partial sum would cost several times as much."""
+    common = math.lcm(p, q)
+    return a * (common // p) + b * (common // q), common

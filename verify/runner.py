@@ -21,7 +21,7 @@ from verify.examine import PROFILES, examine
 from verify.logic.second_opinion import second_opinions
 from verify.record import ResultRecord, Verdict
 from verify.results import PAPERS, RESULTS
-from verify.search.attack import Effort
+from verify.search.attack import Effort, warm_up
 from verify.trusted import DefinitionRecord, FactRecord, examine_trusted, is_trusted
 from verify.workers import Failure, Workers
 
@@ -146,8 +146,10 @@ def _gather(
     second_opinion: bool,
 ) -> _Gathered:
     """Examine the targets, and whatever turns out to lie under them."""
-    for library in ("numpy.random", "z3", "hypothesis"):  # once, rather than in every worker
+    for library in ("numpy.random", "z3"):  # once, rather than in every worker
         importlib.import_module(library)
+    if PROFILES[settings.profile].result.steered and len(ids) > 2:
+        warm_up()
     found, submitted = _Gathered(), set()
     with Workers[str](jobs) as workers:
 

@@ -26,7 +26,8 @@ class Draw:
         return self.tape[-1]
 
     def integer(self, low: int, high: int) -> int:
-        return min(high, low + int(self.unit() * (high - low + 1)))
+        top, bottom = self.unit().as_integer_ratio()
+        return min(high, low + top * (high - low + 1) // bottom)
 
     def size(self, low: int, usual: int) -> int:
         """A count up to `usual`, or further when a search asks for growth."""
@@ -39,7 +40,11 @@ class Draw:
         return self.choice((False, True))
 
     def between(self, low: Fraction | int, high: Fraction | int) -> Fraction:
-        return low + self.unit() * (high - low)
+        unit = self.unit()
+        if type(low) is int and type(high) is int:
+            top, bottom = unit.as_integer_ratio()
+            return Fraction(low * bottom + top * (high - low), bottom)
+        return low + unit * (high - low)
 
     def scale(self) -> Fraction:
         """A positive magnitude, most often near 1."""

@@ -26,6 +26,7 @@ from verify.logic.terms import (
     Var,
     coerce,
     fresh,
+    parts,
     substitute,
     variable,
 )
@@ -223,7 +224,7 @@ class Citation:
             every = fixed | dict(zip(open_, found, strict=True))
             theorem = kernel.specialise(theorem, tuple(every[var] for var in terms))
             if self.part and len(goal.parts) > 1:
-                return kernel.decide(substitute(body, every, changed), (theorem,), "smt/0")
+                return _part_of(theorem, substitute(body, every, changed), bool(goal.hypotheses))
             return theorem
 
         triggers = [claim.trigger] if isinstance(claim.trigger, Term) else claim.trigger
@@ -232,6 +233,15 @@ class Citation:
         return Rule(
             list(open_.values()), substitute(body, values, sorts), make, instantiated, rigid
         )
+
+
+def _part_of(whole: Theorem, part: Term, conditional: bool) -> Theorem:
+    """From "H implies A and B", conclude "H implies A"."""
+    if not conditional:
+        return kernel.conjunction(part, (whole,))
+    given, holds = parts(part)
+    everything = kernel.detach(whole, kernel.assume(given))
+    return kernel.discharge(given, kernel.conjunction(holds, (everything,)))
 
 
 @lru_cache(maxsize=4096)

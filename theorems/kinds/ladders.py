@@ -72,10 +72,11 @@ class Levels:
         """A value of kernel l. Each norm asks for the same Gram matrix, so exact ones are kept."""
         if not all(map(reals.is_exact, (*x, *y))):
             return self.ladder.kernel(l)(x, y)
-        if (value := self._entries.get((l, x, y))) is None:
+        key = l, len(x), *[t.as_integer_ratio() for t in (*x, *y)]  # a Fraction is slow to hash
+        if (value := self._entries.get(key)) is None:
             value = self.ladder.kernel(l)(x, y)
             if reals.is_exact(value):
-                self._entries[l, x, y] = value
+                self._entries[key] = value
         return value
 
 

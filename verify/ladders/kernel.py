@@ -26,11 +26,16 @@ Kernel: TypeAlias = Callable[[Point, Point], Number]
 
 def brownian_kernel(s: Any, t: Any) -> Any:
     """k(s, t) for numbers, symbolic terms, and (entry by entry) arrays or lists."""
+    if reals.is_exact(s) and reals.is_exact(t):  # k is homogeneous, and integers are quick
+        (a, p), (b, q) = s.as_integer_ratio(), t.as_integer_ratio()
+        return Fraction(_twice_the_kernel(a * q, b * p), 2 * p * q)
     if _is_array(s) or _is_array(t):
         s, t = _arrays(s, t)
-    elif isinstance(s, int) and isinstance(t, int):
-        s = Fraction(s)  # or the halving would give a float
-    return (abs(s) + abs(t) - abs(s - t)) / 2
+    return _twice_the_kernel(s, t) / 2
+
+
+def _twice_the_kernel(s: Any, t: Any) -> Any:
+    return abs(s) + abs(t) - abs(s - t)
 
 
 def _is_array(x: Any) -> bool:

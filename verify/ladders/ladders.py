@@ -17,7 +17,6 @@ from verify.ladders.linalg import Matrix
 from verify.ladders.memory import Memory
 from verify.ladders.points import Function, Point, dot
 from verify.ladders.scalars import (
-    has_float,
     like,
     matrix,
     number,
@@ -88,7 +87,7 @@ class Level:
         if not all(isinstance(t, int | Fraction | float) for t in x):
             return tuple(u(x) for u in self.functions)
         # A float equals the Fraction of its value, but must give floats.
-        key = (x, has_float(x))
+        key = tuple([t if isinstance(t, float) else t.as_integer_ratio() for t in x])
         return self._remembered.recall(key, lambda: tuple(u(x) for u in self.functions))
 
     def average(self, at_x: Sequence[Number], at_y: Sequence[Number]) -> Number:

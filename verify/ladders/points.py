@@ -15,7 +15,7 @@ Function: TypeAlias = Callable[[Point], Number]
 
 
 def dot(x: Point, y: Point) -> Number:
-    return reals.total(a * b for a, b in zip(x, y, strict=False))
+    return reals.sum_of_products(zip(x, y, strict=False))
 
 
 def norm(x: Point) -> Number:

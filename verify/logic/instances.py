@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, product
 
 from verify.logic import kernel
@@ -64,6 +64,16 @@ class Rule:
 
 # Rules that fire in every step, keyed by the head of their trigger.
 AUTOMATIC: dict[object, list[Rule]] = defaultdict(list)
+
+
+@lru_cache(maxsize=20_000)  # the steps of one derivation share most of their terms
+def _triggered(term: App, *rules: Rule) -> list[tuple[Rule, Binding]]:
+    return [
+        (rule, found)
+        for rule in rules
+        for pattern in rule.patterns
+        if (found := match(pattern, term, rule.flexible, rule.sorts))
+    ]
 
 
 class Instances:
@@ -163,11 +173,9 @@ class Instances:
             term = self._queue.pop(0)
             self._unfold(term)
             before = len(self.premises)
-            for rule in AUTOMATIC.get(head_of(term), ()):
-                for pattern in rule.patterns:
-                    if found := match(pattern, term, rule.flexible, rule.sorts):
-                        values = tuple(found.values[var] for var in rule.variables)
-                        self._instantiate(rule, values, found.sorts)
+            for rule, found in _triggered(term, *AUTOMATIC.get(head_of(term), ())):
+                values = tuple(found.values[var] for var in rule.variables)
+                self._instantiate(rule, values, found.sorts)
             self.incidental.update(islice(self.premises, before, None))
 
     def _unfold(self, term: App) -> None:

@@ -30,7 +30,7 @@ class FiniteMeasure:
         return FiniteSet(self.points)
 
     def integrate(self, f: Callable[[Any], Number]) -> Number:
-        return reals.total(f(x) * w for x, w in zip(self.points, self.weights, strict=True))
+        return reals.sum_of_products(zip(map(f, self.points), self.weights, strict=True))
 
 
 @dataclass(frozen=True)

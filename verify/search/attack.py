@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import random
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -116,31 +116,46 @@ class _Attack:
 
     def steer(self, seed: int, wanted: int) -> None:
         """Hypothesis, climbing towards the tightest case."""
-        import hypothesis
-        from hypothesis import strategies
 
-        units = strategies.integers(0, 240)
+        def case_from(source: Source) -> float | None:
+            if not (case := self.builder.build(Recipe(), source)):
+                return None
+            self.evidence.random_cases += self.note(case)
+            if self.evidence.failure:
+                raise _Found
+            return case.trial.ratio
 
-        @hypothesis.seed(seed)
-        @hypothesis.settings(
-            max_examples=wanted,
-            database=None,
-            deadline=None,
-            phases=(hypothesis.Phase.generate, hypothesis.Phase.target),
-            suppress_health_check=list(hypothesis.HealthCheck),
-            verbosity=hypothesis.Verbosity.quiet,
-        )
-        @hypothesis.given(strategies.data())
-        def example(data: strategies.DataObject) -> None:
-            if case := self.builder.build(Recipe(), lambda: Fraction(data.draw(units), 240)):
-                self.evidence.random_cases += self.note(case)
-                if self.evidence.failure:
-                    raise _Found
-                if case.trial.ratio is not None and abs(case.trial.ratio) < 1e300:
-                    hypothesis.target(case.trial.ratio)
+        _maximise(case_from, seed, wanted)
 
-        with contextlib.suppress(_Found, hypothesis.errors.Unsatisfiable):
-            example()
+
+def _maximise(score: Callable[[Source], float | None], seed: int, examples: int) -> None:
+    import hypothesis
+    from hypothesis import strategies
+
+    units = strategies.integers(0, 240)
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=examples,
+        database=None,
+        deadline=None,
+        phases=(hypothesis.Phase.generate, hypothesis.Phase.target),
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(strategies.data())
+    def example(data: strategies.DataObject) -> None:
+        value = score(lambda: Fraction(data.draw(units), 240))
+        if value is not None and abs(value) < 1e300:
+            hypothesis.target(value)
+
+    with contextlib.suppress(_Found, hypothesis.errors.Unsatisfiable):
+        example()
+
+
+def warm_up() -> None:
+    """Hypothesis scans every loaded module when first used. Forked workers inherit the scan."""
+    _maximise(lambda source: float(source()), seed=0, examples=50)
 
 
 def attack(
