@@ -125,6 +125,7 @@ class Derivation:
         self.names: dict[Term, str] = {}
         self.probes: list[Variable] = []
         self.shown: list[Known] = []
+        self._have_values: list[Known] = []  # conditions that followed from the hypotheses alone
         self.concluding: tuple[Any, ...] | None = None
         self.concluded_at = ""
 
@@ -264,6 +265,19 @@ class Derivation:
         condition = definedness(known.formula)
         if condition is TRUE:
             return known.theorem
+        defined = self._recall(condition) or self._show_defined(condition, reasons)
+        return kernel.detach(kernel.discharge(condition, known.theorem), defined.theorem)
+
+    def _recall(self, condition: Term) -> Known | None:
+        """Most steps divide by what an earlier one divided by."""
+        here = self.current.chain()
+        shown = {c: k for k in self._have_values if k.scope in here for c in conjuncts(k.formula)}
+        if not shown.keys() >= set(conjuncts(condition)):
+            return None
+        premises = tuple(shown[part].theorem for part in conjuncts(condition))
+        return Known(kernel.conjunction(condition, premises), self.current)
+
+    def _show_defined(self, condition: Term, reasons: Sequence[Any]) -> Known:
         plain = [reason for reason in reasons if not isinstance(reason, Tactic)]
         here = self.current.chain()
         earlier = [k for k in self.shown if k.scope in here and not _assumes(k.theorem)]
@@ -273,7 +287,9 @@ class Derivation:
                 defined = self.prove(condition, *extra, patient=bool(extra))
             except Open:
                 continue
-            return kernel.detach(kernel.discharge(condition, known.theorem), defined.theorem)
+            if not extra:
+                self._have_values.append(defined)
+            return defined
         raise failure
 
     def premises(self, reasons: Sequence[Any]) -> Premises:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import ctypes
 import gc
+import mmap
 import multiprocessing
 import os
 import platform
@@ -29,6 +30,8 @@ Value = TypeVar("Value")
 
 _PR_SET_PDEATHSIG = 1
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_MADV_HUGEPAGE = 14
+_Z3_BYTES = 30 << 20
 
 
 @dataclass(frozen=True)
@@ -68,8 +71,13 @@ def _keep_freed_memory() -> None:
     """Each z3 context takes megabytes, which glibc would fetch from the system and hand back."""
     if platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
-        libc.mallopt(_M_TRIM_THRESHOLD, 256 << 20)
+        libc.mallopt(_M_MMAP_THRESHOLD, _Z3_BYTES + mmap.PAGESIZE)
+        libc.mallopt(_M_TRIM_THRESHOLD, 8 * _Z3_BYTES)
+        # With huge pages, the first context costs a few page faults instead of thousands.
+        libc.malloc.restype = ctypes.c_void_p
+        block = libc.malloc(_Z3_BYTES)
+        libc.madvise(ctypes.c_void_p(block & -mmap.PAGESIZE), _Z3_BYTES, _MADV_HUGEPAGE)
+        libc.free(ctypes.c_void_p(block))
 
 
 def _work(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
