@@ -47,7 +47,7 @@ def to_arb(x: Number) -> Any:
     if isinstance(x, Ball):
         return x.arb
     if isinstance(x, Fraction):
-        return arb(fmpq(x.numerator, x.denominator))
+        return arb(fmpq(*x.as_integer_ratio()))
     if isinstance(x, int):
         return arb(x)
     raise Undecided(f"a {type(x).__name__} has no exact enclosure")

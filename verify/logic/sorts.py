@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cache
 from typing import ClassVar, TypeAlias
 
 
@@ -61,6 +62,7 @@ REAL, INT, BOOL = Sort("Real"), Sort("Int"), Sort("Bool")
 A, B = Sort("'a"), Sort("'b")
 
 
+@cache
 def arrow(*sorts: Sort) -> Sort:
     """Functions from the first sorts, one argument at a time, to the last."""
     return sorts[0] if len(sorts) == 1 else Sort("Function", sorts[0], arrow(*sorts[1:]))

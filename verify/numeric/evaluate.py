@@ -164,14 +164,16 @@ def _operation(program: Program, term: App, args: Sequence[Code]) -> Code:
 
     def run(case: Case, stack: Stack) -> Any:
         values = [arg(case, stack) for arg in args]
-        if any(value is None for value in values):
-            raise Undecided("an argument is not settled")
-        values = [
-            Fraction(v) if r and type(v) is int else v for v, r in zip(values, real, strict=True)
-        ]
+        rough = False
+        for place, given in enumerate(values):
+            if given is None:
+                raise Undecided("an argument is not settled")
+            if type(given) is int and real[place]:
+                values[place] = Fraction(given)
+            elif isinstance(given, Range):
+                rough = True
         if lists:
             values[0] = _listed(case, term.args[0], values[0])
-        rough = any(isinstance(value, Range) for value in values)
         value = _checked((on_ranges if rough else evaluate)(*values))
         if value is NotImplemented:  # a definition's shortcut does not cover these values
             return program.code(_expansion(term))(case, stack)

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache, partial
 from typing import Any
 
 from verify.numeric.trials import VALID, Outcome, Trial
@@ -17,6 +18,8 @@ from verify.search.shrinking import shrink
 from verify.statements import Goal
 
 SHRINKING_CASES = 80
+
+_fraction = lru_cache(maxsize=4096)(Fraction)  # most draws lie on a few coarse grids
 
 
 @dataclass(frozen=True)
@@ -71,12 +74,15 @@ def _streams(seed: int, name: str, *, edges: bool) -> Iterator[Source]:
     import numpy as np
 
     generator = np.random.default_rng([seed, zlib.crc32(name.encode())])
+
+    def draw(steps: int) -> Fraction:
+        return _fraction(int(generator.integers(steps + 1)), steps)
+
     if edges:
         yield from (lambda: Fraction(0), lambda: Fraction(1, 2))
     while True:
         choices = DENOMINATORS[:2] if edges else DENOMINATORS
-        steps = choices[generator.integers(len(choices))]
-        yield lambda steps=steps: Fraction(int(generator.integers(steps + 1)), steps)  # type: ignore[misc]
+        yield partial(draw, choices[generator.integers(len(choices))])
 
 
 class _Found(BaseException):
