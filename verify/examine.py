@@ -43,6 +43,9 @@ PROFILES = {
     ),
 }
 
+# Whether the hypotheses can be met decides a verdict, so no profile or seed may give up sooner.
+ANY_CASE = Effort(1, 0, tries=300)
+
 
 def _counterexample(trial: Trial | None) -> Counterexample | None:
     if trial is None:
@@ -163,6 +166,8 @@ def _step(
 def _statement_checks(record: ResultRecord, result: Result, profile: Profile, seed: int) -> None:
     effort = profile.lemma if result.auxiliary else profile.result
     evidence = attack(result.goal, effort, seed, result.instances)
+    if not evidence.satisfied and not evidence.undefined:
+        evidence = attack(result.goal, ANY_CASE, seed, result.instances)
     record.precise_cases, record.random_cases = evidence.precise_cases, evidence.random_cases
     record.confirmed_cases, record.suspect_cases = evidence.confirmed, evidence.suspects
     record.precision_bits, record.monte_carlo = reals.WORKING_BITS, evidence.estimated
