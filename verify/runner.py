@@ -63,6 +63,13 @@ class Run:
     def exit_status(self) -> int:
         return int(bool(self.failures))
 
+    @property
+    def standard(self) -> str:
+        """What every result does in a green run."""
+        if self.settings.require:
+            return f"is {self.settings.require}"
+        return "matches the baseline" if self.baseline else "is proved or tested"
+
     def user_facts(self, record: ResultRecord) -> list[str]:
         """The facts under a verdict that do not ship with bkl-verify."""
         return [fact.id for fact in self.facts if fact.user_defined and fact.id in record.rests_on]

@@ -98,7 +98,7 @@ def _start(function: Callable[..., Any], arguments: Any, timeout: float | None) 
     from pebble import concurrent
 
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    launch: Any = concurrent.process(timeout=timeout, mp_context=context)
+    launch: Any = concurrent.process(timeout=timeout, context=context)
     with warnings.catch_warnings():  # the only other threads are Pebble's, which wait on pipes
         warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
         future: Future[Any] = launch(_work)(function, *arguments)

@@ -236,3 +236,9 @@ def test_no_result_of_the_shipped_baseline_has_gone(project):
     recorded = json.loads((Path(__file__).parents[2] / "reports/baseline.json").read_bytes())
     listed = json.loads(project.cli("list", "--json").stdout)
     assert recorded["results"].keys() <= {result["id"] for result in listed["results"]}
+
+
+def test_the_last_line_names_the_standard_that_was_met(project):
+    project.write("a.py", project.square("my.a"))
+    closing = project.cli("run", "a.py", "--require", "proved", "--profile", "quick").stdout
+    assert closing.splitlines()[-1] == "OK: every result is proved."

@@ -272,3 +272,10 @@ def test_monte_carlo_never_refutes(judge):
 def test_a_verdict_has_no_truth_value():
     with pytest.raises(TypeError):
         bool(Verdict.REFUTED)
+
+
+@pytest.mark.parametrize("profile", ["quick", "default"])
+def test_hypotheses_that_few_samples_meet_are_met_in_every_profile(judge, profile):
+    from theorems.lemmas.events import likely_together
+
+    assert judge(likely_together, profile).verdict is Verdict.PROVED

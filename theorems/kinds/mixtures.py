@@ -80,9 +80,6 @@ def _periodic(build: Any) -> Any:
     return lambda draw, X, L: Table(tuple(build(draw, X, L) for _ in range(draw.size(1, 2))))
 
 
-AnyLadders = Annotated[
-    Term, Kind("a sequence of ladders", LADDERS, build=_periodic(general_ladder))
-]
 GeneralLadders = Annotated[
     Term,
     Kind(

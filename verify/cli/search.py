@@ -18,8 +18,10 @@ _SECONDS_BETWEEN_NOTES = 15
 
 
 def _values(witness: dict[str, Any]) -> Iterator[str]:
+    from verify.report.witnesses import describe  # late, so that other commands start quickly
+
     for name, value in witness.items():
-        shown = value if isinstance(value, str) else json.dumps(value).replace('"', "")
+        shown = describe(value)
         cut = " ... (--json has the rest)" * (len(shown) > _LONGEST_VALUE)
         yield f"    {name} = {shown[:_LONGEST_VALUE]}{cut}"
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -12,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from verify.record import Counterexample, ResultRecord, StatementRecord, Status, StepRecord, Verdict
+from verify.report.witnesses import describe
 from verify.runner import Run
 from verify.trusted import Check, DefinitionRecord, FactRecord
 
@@ -57,7 +57,7 @@ def _tally(words: Iterable[str], order: Iterable[str]) -> str:
 
 def _values(witness: Mapping[str, Any]) -> str:
     def shown(value: Any) -> str:
-        text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+        text = describe(value)
         return text if len(text) <= _WITNESS_WIDTH else f"{text[:_WITNESS_WIDTH]}… (see --json)"
 
     return ", ".join(f"{name} = {shown(value)}" for name, value in witness.items()) or "any values"
@@ -268,8 +268,7 @@ def summary(run: Run) -> Iterator[Text]:
         yield from (_line(1, Text(id, "bold"), f": {why}") for id, why in run.failures.items())
         yield Text("`show ID` explains a result; `run --accept` records an intended change.")
         return
-    passed = "matches the baseline" if run.baseline else "is proved or tested"
-    yield Text(f"OK: every result {passed}.", "bold green")
+    yield Text(f"OK: every result {run.standard}.", "bold green")
     if refuted := [record.id for record in run.results if record.verdict is Verdict.REFUTED]:
         yield Text(f"That includes {len(refuted)} refuted: {', '.join(refuted)}.", "red")
     if false := printed.count(Status.REFUTED):
