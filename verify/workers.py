@@ -98,7 +98,8 @@ def _start(function: Callable[..., Any], arguments: Any, timeout: float | None) 
     from pebble import concurrent
 
     context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    launch: Any = concurrent.process(timeout=timeout, context=context)
+    # Pebble's annotations name `mp_context`, which it ignores.
+    launch: Any = concurrent.process(timeout=timeout, context=context)  # type: ignore[call-overload]
     with warnings.catch_warnings():  # the only other threads are Pebble's, which wait on pipes
         warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
         future: Future[Any] = launch(_work)(function, *arguments)

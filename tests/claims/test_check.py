@@ -110,6 +110,12 @@ def test_one_bad_claim_is_one_error(capsys, tmp_path):
     assert len({r["id"] for r in results}) == 5
 
 
+def test_a_file_name_in_place_of_a_claim_is_pointed_to_the_option(capsys):
+    status, output = run(capsys, "check", "claims.toml")
+    assert status == 2
+    assert "--file claims.toml" in output.err
+
+
 def test_a_file_from_windows_reads_the_same(tmp_path):
     clean, saved = tmp_path / "clean.toml", tmp_path / "моё утверждение.toml"
     clean.write_bytes(FILE.encode())

@@ -67,6 +67,8 @@ def check(
         raise UsageError(f"--budget must be above 0 and at most {LONGEST_BUDGET:,} seconds")
     if claim is not None and re.fullmatch(r"--[\w-]+", claim):
         raise UsageError(f"No such option: {claim}")
+    if claim is not None and claim.endswith(".toml"):
+        raise UsageError(f"a file of claims is given as --file {claim}")
     if claim is not None and file is None:
         claims = [Typed("claim", claim, tuple(where or ()), tuple(integer or ()))]
     elif file is not None and claim is None and not where and not integer:
