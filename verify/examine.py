@@ -43,7 +43,7 @@ PROFILES = {
     ),
 }
 
-# Whether the hypotheses can be met decides a verdict, so no profile or seed may give up sooner.
+# A proof counts only if some case meets the hypotheses, so every profile falls back on this.
 ANY_CASE = Effort(1, 0, tries=300)
 
 

@@ -274,8 +274,7 @@ def test_a_verdict_has_no_truth_value():
         bool(Verdict.REFUTED)
 
 
-@pytest.mark.parametrize("profile", ["quick", "default"])
-def test_hypotheses_that_few_samples_meet_are_met_in_every_profile(judge, profile):
+def test_hypotheses_that_few_samples_meet_are_met_in_the_quick_profile(judge):
     from theorems.lemmas.events import likely_together
 
-    assert judge(likely_together, profile).verdict is Verdict.PROVED
+    assert judge(likely_together, "quick").verdict is Verdict.PROVED

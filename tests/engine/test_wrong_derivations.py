@@ -8,8 +8,10 @@ from verify import (
     ANY,
     INT,
     REAL,
+    Claim,
     Derivation,
     Open,
+    Positive,
     Sum,
     arrow,
     bounded_above,
@@ -29,6 +31,7 @@ from verify import (
     number,
     probability,
     ray,
+    result,
     set_of,
     sqrt,
     sup,
@@ -160,3 +163,27 @@ def test_the_right_step_closes_and_the_wrong_one_does_not(name):
     assert attempt(*right).formula is right[0]
     with pytest.raises(Open):
         attempt(*wrong)
+
+
+def test_a_value_shown_in_one_scope_is_not_recalled_outside_it():
+    p = Derivation()
+    x = p.fix("x", REAL)
+    with p.scope():
+        p.assume(x > 0)
+        p.have(1 / x == 1 / x, ref="(1)")
+        p.have(2 / x == 2 / x, ref="(2)")
+    p.have(3 / x == 3 / x, ref="(3)")
+    assert [step.theorem is not None for step in p.steps] == [True, True, False]
+    assert p.steps[1].theorem.hypotheses == {x > 0}
+
+
+def test_one_part_of_a_result_keeps_the_hypotheses_and_gives_no_other_part():
+    @result("test.two-parts", "A test")
+    def both(t: Positive) -> Claim:
+        return Claim(holds={"below": floor(t) <= t**9 + 1, "above": exp(t) >= 1 + t + t**2 / 2})
+
+    above = exp(x) >= 1 + x + x**2 / 2
+    assert attempt(above, [x > 0], [both(x)["above"]]).formula is above
+    for hypotheses, part in (([], "above"), ([x > 0], "below")):
+        with pytest.raises(Open):
+            attempt(above, hypotheses, [both(x)[part]])

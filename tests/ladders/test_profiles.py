@@ -30,6 +30,13 @@ def atom(rng, depth=3):
     return L.Atom(L.sphere_point(numbers(rng, 1)), profiles)
 
 
+def test_kernel_on_rationals_is_the_smaller_size_on_one_side_of_zero():
+    points = [F(top, bottom) for top in range(-4, 5) for bottom in (1, 3, 10)]
+    for s in points:
+        for t in points:
+            assert L.brownian_kernel(s, t) == (min(abs(s), abs(t)) if s * t > 0 else 0)
+
+
 def test_kernel_on_every_kind_of_number():
     import sympy
 
