@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -125,7 +125,7 @@ class Derivation:
         self.names: dict[Term, str] = {}
         self.probes: list[Variable] = []
         self.shown: list[Known] = []
-        self._have_values: list[Known] = []  # conditions that followed from the hypotheses alone
+        self._have_values: list[tuple[Known, bool]] = []  # and whether it took a citation
         self.concluding: tuple[Any, ...] | None = None
         self.concluded_at = ""
 
@@ -265,32 +265,32 @@ class Derivation:
         condition = definedness(known.formula)
         if condition is TRUE:
             return known.theorem
-        defined = self._recall(condition) or self._show_defined(condition, reasons)
-        return kernel.detach(kernel.discharge(condition, known.theorem), defined.theorem)
+        shown = self._recall(known.theorem)
+        if missing := [part for part in conjuncts(condition) if part not in shown]:
+            shown |= dict.fromkeys(missing, self._show_defined(all_of(*missing), reasons))
+        defined = kernel.conjunction(condition, tuple(shown[c] for c in conjuncts(condition)))
+        return kernel.detach(kernel.discharge(condition, known.theorem), defined)
 
-    def _recall(self, condition: Term) -> Known | None:
-        """Most steps divide by what an earlier one divided by."""
+    def _recall(self, user: Theorem) -> dict[Term, Theorem]:
+        """Most steps divide by what an earlier one divided by. None gains a citation from this."""
         here = self.current.chain()
-        shown = {c: k for k in self._have_values if k.scope in here for c in conjuncts(k.formula)}
-        if not shown.keys() >= set(conjuncts(condition)):
-            return None
-        premises = tuple(shown[part].theorem for part in conjuncts(condition))
-        return Known(kernel.conjunction(condition, premises), self.current)
+        return {
+            part: known.theorem
+            for known, cited in self._have_values
+            if known.scope in here and (not cited or known.theorem.rests_on <= user.rests_on)
+            for part in conjuncts(known.formula)
+        }
 
-    def _show_defined(self, condition: Term, reasons: Sequence[Any]) -> Known:
+    def _show_defined(self, condition: Term, reasons: Sequence[Any]) -> Theorem:
         plain = [reason for reason in reasons if not isinstance(reason, Tactic)]
         here = self.current.chain()
         earlier = [k for k in self.shown if k.scope in here and not _assumes(k.theorem)]
-        failure = Open(condition, "a quotient, root, logarithm or power may have no value")
-        for extra in ((), plain, [*plain, *earlier]):
-            try:
-                defined = self.prove(condition, *extra, patient=bool(extra))
-            except Open:
-                continue
-            if not extra:
-                self._have_values.append(defined)
-            return defined
-        raise failure
+        for extra, patient in (((), False), (plain, True), ([*plain, *earlier], True), ((), True)):
+            with suppress(Open):
+                defined = self.prove(condition, *extra, patient=patient)
+                self._have_values.append((defined, bool(extra)))
+                return defined.theorem
+        raise Open(condition, "a quotient, root, logarithm or power may have no value")
 
     def premises(self, reasons: Sequence[Any]) -> Premises:
         premises = Premises()

@@ -12,6 +12,7 @@ from verify.logic.definedness import definedness
 from verify.logic.kernel import Theorem
 from verify.logic.language import all_of, implies
 from verify.logic.prover import Open
+from verify.logic.smt import shared_solver
 from verify.logic.terms import FALSE, TRUE, Term, parts, substitute
 from verify.statements import Goal
 
@@ -47,6 +48,7 @@ def _conclusion(p: Derivation, claim: Term, *reasons: object) -> Known:
     return known
 
 
+@shared_solver()
 def derive(goal: Goal, write: Callable[..., None] | None) -> Attempt:
     """A derivation that never calls `conclude` only audits its steps."""
     p, constant = Derivation(), goal.unspecified

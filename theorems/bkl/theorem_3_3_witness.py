@@ -85,7 +85,10 @@ def _(p: Derivation, L: Term, a: Term, omega: Term, r: Term, k: Term) -> None:
         m, n = p.fix("m", Positive), p.fix("n", Integer)
         b, e = p.fix("b", Real), p.fix("e", Real)
         t = 2**-n
-        ratio = p.have((m * t**b / t**e == m * 2 ** (n * (e - b))) & (m * t**b > 0) & (t**e > 0))
+        unscaled = p.have(t**b / t**e == 2 ** (n * (e - b)))
+        ratio = p.have(
+            (m * t**b / t**e == m * 2 ** (n * (e - b))) & (m * t**b > 0) & (t**e > 0), unscaled
+        )
     with p.scope():
         j = p.fix("j", Natural)
         t = tiny(j)

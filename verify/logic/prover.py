@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from verify.logic import kernel, laws
 from verify.logic.definitions import Definition
@@ -13,6 +14,8 @@ from verify.logic.language import exp, log, sqrt
 from verify.logic.terms import POW, Term, has, subterms
 
 ROUNDS = 3
+
+Attempt: TypeAlias = tuple[tuple[Theorem, ...], str]  # premises, and a method of `smt.entails`
 
 
 class Open(Exception):
@@ -60,35 +63,38 @@ def prove(
         problem.add(theorem)
     problem.rules += given.rules
     answers: list[str] = []
+    hard: list[Attempt] = []
 
-    def attempts() -> Iterator[tuple[tuple[Theorem, ...], str]]:
+    def briefly(premises: tuple[Theorem, ...], level: int) -> Iterator[Attempt]:
+        """What z3's general solver does not settle at once, its solver for polynomials may."""
+        yield premises, f"smt-short/{level}"
+        if patient and answers[-1] == "unknown":
+            hard.append((premises, f"smt/{level}"))
+            asked_for = tuple(t for t in premises if t.formula not in problem.incidental)
+            if len(hard) == 1 and len(asked_for) < len(premises):
+                yield asked_for, f"nlsat/{level - 1}"
+            yield premises, f"nlsat/{level - 1}"
+
+    def attempts() -> Iterator[Attempt]:
         stages: list[tuple[Theorem, ...]] = []
-        hard: list[tuple[Theorem, ...]] = []
         for _ in range(ROUNDS):
             problem.grow()
             premises = tuple(problem.premises.values())
             if stages and len(premises) == len(stages[-1]):
                 break
             stages.append(premises)
-            yield premises, "smt/1"
-            if answers[-1] == "unknown" and (patient or not hard):
-                hard.append(premises)
-                asked_for = tuple(t for t in premises if t.formula not in problem.incidental)
-                if len(hard) == 1 and len(asked_for) < len(premises):
-                    yield asked_for, "nlsat/0"
-                yield premises, "nlsat/0"
+            yield from briefly(premises, 1)
         if _transcendental([goal, *(theorem.formula for theorem in stages[0])]):
             for premises in stages[: 2 if patient else 1]:
-                yield premises, "smt/2"
-            if patient and "unknown" in answers:
-                yield stages[0], "nlsat/1"
+                yield from briefly(premises, 2)
         if distant := [h for h in context if h.formula not in problem.premises]:
             for theorem in distant:
                 problem.add(theorem)
             problem.settle()
-            yield tuple(problem.premises.values()), "smt/1"
-        if patient and hard:
-            yield hard[0], "smt-long/1"
+            yield from briefly(tuple(problem.premises.values()), 1)
+        yield from hard
+        if hard:
+            yield hard[0][0], "smt-long/1"
 
     for premises, method in attempts():
         try:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from verify.logic.smt import Problem
+from verify.logic.encoding import Problem, Script
+from verify.logic.smt import new_solver
 from verify.logic.terms import Term, Var
 
 
@@ -15,12 +16,10 @@ def model(
     """Rational values at or near a solution. `pure` asks for the procedure for real polynomials."""
     import z3
 
-    problem, context = Problem(formulas, 1, pure=pure), z3.Context()
-    names = {var: problem.name(var) for var in variables}
-    solver = z3.Tactic("qfnra-nlsat", context).solver() if pure else z3.SimpleSolver(context)
+    problem, solver = Problem(formulas, 1, Script(pure=pure)), new_solver(pure=pure)
+    names = {var: problem.script.name(var) for var in variables}
     solver.set("timeout", max(1, int(1000 * seconds)))
-    solver.set("ctrl_c", False)
-    solver.from_string("\n".join(problem.lines))
+    solver.from_string(problem.text)
     try:
         if solver.check() != z3.sat:
             return None
@@ -28,6 +27,6 @@ def model(
         return None
     found, values = solver.model(), {}
     for var, name in names.items():
-        value = found.eval(z3.Real(name, context), model_completion=True)
+        value = found.eval(z3.Real(name, solver.ctx), model_completion=True)
         values[var] = (value.approx(30) if z3.is_algebraic_value(value) else value).as_fraction()
     return values

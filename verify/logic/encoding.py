@@ -1,0 +1,217 @@
+"""Formulas as a quantifier-free problem in real arithmetic, written in SMT-LIB.
+
+Whatever is not arithmetic or propositional is an unknown function of its arguments. A lambda is
+an unknown function of the closed terms inside it, and objects are coded as real numbers. Any true
+model of the formulas gives a model of this problem, so "unsat" is a proof. "sat" means nothing.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import combinations, count
+from typing import NamedTuple
+
+from verify.logic import laws
+from verify.logic.language import MAX, MIN, RECIPROCAL
+from verify.logic.sorts import BOOL, INT
+from verify.logic.terms import (
+    ABS,
+    DIV,
+    EQ,
+    FALSE,
+    GE,
+    GT,
+    LE,
+    LT,
+    POW,
+    TRUE,
+    App,
+    Bound,
+    Lam,
+    Num,
+    Term,
+    has,
+    number,
+    parts,
+)
+
+_BINARY = {
+    **{"add": "+", "sub": "-", "mul": "*", "and": "and", "or": "or", "implies": "=>"},
+    **{"eq": "=", "le": "<=", "lt": "<", "ge": ">=", "gt": ">"},
+}
+_NATIVE = {name: f"({operator} {{0}} {{1}})" for name, operator in _BINARY.items()} | {
+    "neg": "(- {0})",
+    "not": "(not {0})",
+    "ite": "(ite {0} {1} {2})",
+    ABS.name: "(ite (>= {0} 0.0) {0} (- {0}))",
+    MAX.name: "(ite (>= {0} {1}) {0} {1})",
+    MIN.name: "(ite (<= {0} {1}) {0} {1})",
+}
+
+
+def _numeral(value: Fraction) -> str:
+    if value < 0:
+        return f"(- {_numeral(-value)})"
+    if value.denominator == 1:
+        return f"{value.numerator}.0"
+    return f"(/ {value.numerator}.0 {value.denominator}.0)"
+
+
+def _sort(term: Term) -> str:
+    return "Bool" if term.sort is BOOL else "Real"
+
+
+def _shape(term: Term, holes: list[Term]) -> object:
+    """The skeleton of a term that mentions bound variables; its closed parts go to `holes`."""
+    if not term.loose:
+        holes.append(term)
+        return None
+    if isinstance(term, Bound):
+        return term.index
+    head = (term.symbol, term.sorts) if isinstance(term, App) else term.sort.args[0]
+    return head, *(_shape(part, holes) for part in parts(term))
+
+
+def _reciprocal(term: Term) -> Term:
+    return number(1) / term if isinstance(term, Num) and term.value != 0 else RECIPROCAL(term)
+
+
+def _native(term: App) -> tuple[str, tuple[Term, ...]] | None:
+    """The term in z3's own operations: a template, and the terms that go into it."""
+    symbol, args = term.symbol, term.args
+    if symbol.name in _NATIVE:
+        return _NATIVE[symbol.name], args
+    if symbol is DIV:
+        return _NATIVE["mul"], (args[0], _reciprocal(args[1]))
+    if symbol is POW and isinstance(args[1], Num) and laws.is_polynomial_power(term):
+        n = int(args[1].value)
+        return f"(* 1.0 1.0{' {0}' * abs(n)})", (args[0] if n >= 0 else _reciprocal(args[0]),)
+    return None
+
+
+class Entry(NamedTuple):
+    name: str
+    operands: Sequence[Term] = ()
+    function: object = None  # which unknown function gives it, if one does
+    integrality: str | None = None  # a formula that holds because some value is an integer
+
+
+class Script:
+    """Declarations that give each term a name. They assert nothing, so problems can share them.
+
+    With `pure` there are real constants only, as z3's complete procedure needs.
+    """
+
+    def __init__(self, *, pure: bool = False) -> None:
+        self.pure = pure
+        self.lines: list[str] = []
+        self.entries: dict[Term, Entry] = {TRUE: Entry("true"), FALSE: Entry("false")}
+        self._functions: dict[object, str] = {}
+        self._serial = count()
+
+    def name(self, term: Term) -> str:
+        if term not in self.entries:
+            self.entries[term] = self._translate(term)
+        return self.entries[term].name
+
+    def _translate(self, term: Term) -> Entry:
+        if isinstance(term, Num):
+            return Entry(_numeral(term.value))
+        if isinstance(term, Lam):
+            holes: list[Term] = []
+            return self._unknown(term, (term.sort.args[0], _shape(term.body, holes)), holes)
+        if not isinstance(term, App):
+            return self._unknown(term, id(term), ())
+        if (native := _native(term)) is None:
+            return self._unknown(term, (term.symbol, term.sorts), term.args)
+        template, operands = native
+        names, apart = [self.name(operand) for operand in operands], None
+        if self.pure and _is_relation(term) and all(arg.sort is INT for arg in operands):
+            apart = "(or (<= (+ {0} 1) {1}) (= {0} {1}) (<= (+ {1} 1) {0}))".format(*names)
+        return Entry(self._define(term, template.format(*names)), operands, None, apart)
+
+    def _define(self, term: Term, meaning: str) -> str:
+        name = f"t{next(self._serial)}"
+        self.lines.append(f"(define-fun {name} () {_sort(term)} {meaning})")
+        return name
+
+    def _declare(self, takes: Sequence[str], gives: str) -> str:
+        name = f"u{next(self._serial)}"
+        self.lines.append(f"(declare-fun {name} ({' '.join(takes)}) {gives})")
+        return name
+
+    def _unknown(self, term: Term, head: object, args: Sequence[Term]) -> Entry:
+        names = [self.name(arg) for arg in args]
+        # Numbers and objects share z3's reals, so they must not share an unknown function.
+        key = head, *[t.sort.widened() for t in (term, *args)]
+        if self.pure:
+            return Entry(self._declare((), _sort(term)), args, key)
+        if key not in self._functions:
+            self._functions[key] = self._declare([_sort(arg) for arg in args], _sort(term))
+        name = self._functions[key]
+        if args:
+            name = self._define(term, f"({name} {' '.join(names)})")
+        whole = f"(= {name} (to_real {self._declare((), 'Int')}))" if term.sort is INT else None
+        return Entry(name, args, key, whole)
+
+
+def _is_relation(term: Term) -> bool:
+    return has(term, EQ, LE, LT, GE, GT) and parts(term)[0].sort.is_number
+
+
+class Problem:
+    """The formulas, and the laws of their terms up to a level, asserted in a script's names."""
+
+    def __init__(self, formulas: Sequence[Term], level: int, script: Script) -> None:
+        self.script = script
+        self.assertions: list[str] = []
+        self._used: dict[Term, Entry] = {}
+        self._unknowns: list[App] = []
+        self._assert(formulas)
+        if level >= 2:
+            relations = [t for t in self._used if isinstance(t, App) and _is_relation(t)]
+            self._assert(list(laws.products(self._unknowns, relations)))
+        if level >= 1:
+            self._assert(list(laws.pairs(self._unknowns)))
+        for term in self._unknowns:  # the list grows as laws mention new terms
+            self._assert(laws.single(term))
+        if script.pure:
+            self._assert_congruences()
+
+    @property
+    def text(self) -> str:
+        return "\n".join([*self.script.lines, *(f"(assert {a})" for a in self.assertions)])
+
+    def _assert(self, formulas: Iterable[Term]) -> None:
+        for formula in formulas:
+            name = self.script.name(formula)
+            if formula not in self._used:
+                self._use(formula)
+            self.assertions.append(name)
+
+    def _use(self, term: Term) -> None:
+        _, operands, function, integrality = entry = self.script.entries[term]
+        if function and isinstance(term, App):
+            self._unknowns.append(term)
+        for operand in operands:
+            if operand not in self._used:
+                self._use(operand)
+        self._used[term] = entry
+        if integrality:
+            self.assertions.append(integrality)
+
+    def _assert_congruences(self) -> None:
+        """Equal numbers give equal values, for functions with few uses."""
+        uses, name = defaultdict(list), self.script.name
+        for entry in self._used.values():
+            if entry.function:
+                uses[entry.function].append(entry)
+        for entries in uses.values():
+            for x, y in combinations(entries if len(entries) <= 8 else (), 2):
+                pairs = zip(x.operands, y.operands, strict=True)
+                differing = [(a, b) for a, b in pairs if a is not b]
+                if all(a.sort.is_number for a, _ in differing):
+                    same = " ".join(f"(= {name(a)} {name(b)})" for a, b in differing)
+                    self.assertions.append(f"(=> (and true {same}) (= {x.name} {y.name}))")
