@@ -21,7 +21,8 @@ from verify.numeric.trials import Trial
 from verify.proving import Attempt, contradictory, derive, refute
 from verify.record import Argument, Counterexample, ResultRecord, Status, StepRecord
 from verify.results import RESULTS, Result
-from verify.search.attack import Effort, attack
+from verify.search.attack import Effort, Evidence, attack
+from verify.search.shared_cases import SharedCases
 from verify.statements import FACTS, Citation, Clause, Goal, Statement
 
 
@@ -30,21 +31,27 @@ class Profile:
     result: Effort
     lemma: Effort
     open_step: Effort  # a step that is assumed, or follows from one that is
-    closed_step: Effort  # a cross-check of the kernel, the facts and the implementation
+    citing_step: Effort  # a printed step that cites a result, which may yet be refuted
+    closed_step: int  # cases for any other: they cross-check the kernel, facts and implementation
 
 
 PROFILES = {
-    "quick": Profile(Effort(6, 14), Effort(3, 0), Effort(12, 0), Effort(0, 0)),
+    "quick": Profile(Effort(6, 14), Effort(3, 0), Effort(12, 0), Effort(2, 0, tries=2), 0),
     "default": Profile(
-        Effort(20, 60, 25, 10), Effort(3, 5, tries=6), Effort(12, 40, 0, 8), Effort(0, 1, tries=2)
+        Effort(20, 60, 25, 10),
+        Effort(3, 5, tries=6),
+        Effort(12, 40, 0, 8),
+        Effort(2, 1, tries=2),
+        1,
     ),
     "deep": Profile(
-        Effort(100, 1500, 500, 500), Effort(50, 200), Effort(100, 500, 100, 200), Effort(10, 40)
+        Effort(100, 1500, 500, 500), Effort(50, 200), Effort(100, 500, 100, 200), Effort(10, 40), 50
     ),
 }
 
 # A proof counts only if some case meets the hypotheses, so every profile falls back on this.
 ANY_CASE = Effort(1, 0, tries=300)
+CLOSED_STEP_TRIES = 2
 
 
 def _counterexample(trial: Trial | None) -> Counterexample | None:
@@ -111,9 +118,7 @@ def as_attacked(step: Step) -> Goal:
     )
 
 
-def _step(
-    result: Result, step: Step, attempt: Attempt, profile: Profile | None, seed: int
-) -> StepRecord:
+def _step(result: Result, step: Step, attempt: Attempt) -> StepRecord:
     record = StepRecord(
         step.ref, step.ref is not None, "", location=_short(step.location), reason=step.reason
     )
@@ -142,25 +147,29 @@ def _step(
             if hasattr(getattr(r, "statement", r), "id")
         )
         record.needed = attempt.theorem is not None and step in attempt.theorem.rests_on
-    if profile and not record.restates:  # a restated result is attacked on its own
-        doubtful = not record.closed or (record.printed and record.uses_assumed)
-        effort = profile.open_step if doubtful else profile.closed_step
-        if record.printed and record.cites and not doubtful:  # what it cites may yet be refuted
-            effort = dataclasses.replace(effort, edge=max(effort.edge, 2), tries=2)
-        goal = as_attacked(step)
-        if step.instances:
-            effort = dataclasses.replace(effort, tries=profile.open_step.tries)
-        evidence = attack(goal, effort, seed if doubtful else 0, step.instances)
-        record.cases, record.counterexample = evidence.cases, _counterexample(evidence.failure)
-        if evidence.failure:
-            record.certificate = certificates.for_point(
-                result.id, goal, evidence.failure, step=step.ref or certificates.UNPRINTED
-            )
-        elif evidence.undefined and not record.closed:
-            record.reason = (
-                f"it has no value at {evidence.undefined.witness}: {evidence.undefined.reason}"
-            )
     return record
+
+
+def _attack_step(
+    goal: Goal, step: Step, record: StepRecord, profile: Profile, seed: int, shared: SharedCases
+) -> Evidence:
+    if not record.closed or (record.printed and record.uses_assumed):
+        return attack(goal, profile.open_step, seed, step.instances)
+    if step.instances:
+        effort = dataclasses.replace(profile.citing_step, tries=profile.open_step.tries)
+        return attack(goal, effort, 0, step.instances)
+    if record.printed and record.cites:
+        return attack(goal, profile.citing_step)
+    return shared.check(goal, profile.closed_step, CLOSED_STEP_TRIES)
+
+
+def _note_evidence(result: Result, goal: Goal, record: StepRecord, evidence: Evidence) -> None:
+    record.cases, record.counterexample = evidence.cases, _counterexample(evidence.failure)
+    if evidence.failure:
+        ref = record.ref or certificates.UNPRINTED
+        record.certificate = certificates.for_point(result.id, goal, evidence.failure, step=ref)
+    elif (undefined := evidence.undefined) and not record.closed:
+        record.reason = f"it has no value at {undefined.witness}: {undefined.reason}"
 
 
 def _statement_checks(record: ResultRecord, result: Result, profile: Profile, seed: int) -> None:
@@ -212,10 +221,15 @@ def examine(
                     result.id, result.goal, attempt.theorem
                 )
             record.refutations.append(argument)
+    shared = SharedCases(result.id)
     for role, attempt in attempts:
         for step in attempt.steps:
-            record.steps.append(_step(result, step, attempt, profile, seed))
-            record.steps[-1].role = role
+            record.steps.append(described := _step(result, step, attempt))
+            described.role = role
+            if profile and step.goal and not described.restates:  # that result has its own attack
+                goal = as_attacked(step)
+                evidence = _attack_step(goal, step, described, profile, seed, shared)
+                _note_evidence(result, goal, described, evidence)
         for term, name in attempt.names.items():
             if not has(term, SOME):
                 others = {t: n for t, n in attempt.names.items() if t is not term}

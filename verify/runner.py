@@ -16,6 +16,7 @@ from typing import Any
 
 from verify import registry, verdicts
 from verify.baseline import Baselines, Difference
+from verify.batches import Batches
 from verify.errors import UsageError
 from verify.examine import PROFILES, examine
 from verify.logic.second_opinion import second_opinions
@@ -97,9 +98,7 @@ def _examine_cited(id: str, settings: Settings) -> ResultRecord:
     if not result.findings and _is_derived(record := examine(result, None)):
         return record
     none = Effort(0, 0)
-    statement_only = dataclasses.replace(
-        PROFILES[settings.profile], open_step=none, closed_step=none
-    )
+    statement_only = dataclasses.replace(PROFILES[settings.profile], open_step=none, closed_step=0)
     return examine(result, statement_only, settings.seed)
 
 
@@ -157,18 +156,17 @@ def _gather(
         importlib.import_module(library)
     if PROFILES[settings.profile].result.steered and len(ids) > 2:
         warm_up()
-    found, submitted = _Gathered(), set()
-    with Workers[str](jobs) as workers:
+    found, targets, known = _Gathered(), set(ids), set(ids)
+    with Workers[tuple[str, ...]](jobs) as workers:
+        batches = Batches(workers, _job, timeout)
 
-        def submit(new: Iterable[str], is_target: bool = False) -> None:
+        def submit(new: Iterable[str]) -> None:
             for id in new:
-                if id not in submitted:
-                    submitted.add(id)
-                    job = id, settings, is_target, second_opinion
-                    workers.submit(id, _job, *job, timeout=timeout)
+                small = is_trusted(id) or (id in RESULTS and RESULTS[id].auxiliary)
+                batches.submit(id, id, settings, id in targets, second_opinion, alone=not small)
 
-        submit(ids, is_target=True)
-        for done, (id, outcome) in enumerate(workers, 1):
+        submit(dict.fromkeys(ids))
+        for done, (id, outcome) in enumerate(batches, 1):
             value, opinions = (outcome, None) if isinstance(outcome, Failure) else outcome
             found.opinions.update(opinions)
             if is_trusted(id):
@@ -177,9 +175,11 @@ def _gather(
                 found.records[id] = _error(id, value.message)
             else:
                 found.records[id] = value
-                submit([*verdicts.dependencies(value), *sorted(_trusted_by(value))])
+                under = {*verdicts.dependencies(value), *_trusted_by(value)}
+                submit(sorted(under - known))
+                known |= under
             if progress:
-                progress(done, len(submitted), id)
+                progress(done, len(known), id)
     return found
 
 

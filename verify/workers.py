@@ -88,6 +88,10 @@ def _work(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
     gc.set_threshold(1_000_000)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    return attempt(function, *arguments)
+
+
+def attempt(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
     try:
         return function(*arguments)
     except BaseException as error:
@@ -135,6 +139,10 @@ class Workers(Generic[Key]):
         self, key: Key, function: Callable[..., Any], *arguments: Any, timeout: float | None = None
     ) -> None:
         self._waiting.append((key, function, arguments, timeout))
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._waiting) + len(self._running) < self.jobs
 
     def __iter__(self) -> Iterator[tuple[Key, Any]]:
         while self._waiting or self._running:

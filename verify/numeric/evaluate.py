@@ -78,6 +78,12 @@ class Case:
     def __call__(self, term: Term) -> Any:
         return self.program.code(term)(self, ())
 
+    def extended(self, var: Var, value: Any) -> Case:
+        """With one more variable. A new candidate can sharpen any value but a certain truth."""
+        case = Case(self.program, {**self.values, var: value})
+        case.known = {term: True for term, known in self.known.items() if known is True}
+        return case
+
     def candidates(self, sort: Sort) -> list[Any]:
         own = [value for var, value in self.values.items() if sort.contains(var.sort)]
         return [*own, *(Fraction(k, 2) for k in (0, 1, 2, -2))] if sort is REAL else own
@@ -220,13 +226,13 @@ def _negate(truth: Truth) -> Truth:
     return None if truth is None else not truth
 
 
-def _every(truths: Iterable[Callable[[], Truth]]) -> Truth:
+def _every(holds: Callable[[Any], Truth], items: Iterable[Any]) -> Truth:
     """Conjunction from left to right. A False wins over an earlier lack of evidence."""
     result: Truth = True
     missing: Undecided | None = None
-    for truth in truths:
+    for item in items:
         try:
-            value = truth()
+            value = holds(item)
         except Undecided as reason:
             missing = reason
             continue
@@ -243,21 +249,12 @@ def _every(truths: Iterable[Callable[[], Truth]]) -> Truth:
     return result
 
 
-def _connective(first: bool, second: bool, whole: bool) -> Callable[..., Code]:
-    """And, with the chosen parts negated."""
+def _negated(code: Code) -> Code:
+    return lambda case, stack: _negate(code(case, stack))
 
-    def flip(truth: Truth, wanted: bool) -> Truth:
-        return _negate(truth) if wanted else truth
 
-    def compile_(_: Program, term: App, left: Code, right: Code) -> Code:
-        return lambda case, stack: flip(
-            _every(
-                (lambda: flip(left(case, stack), first), lambda: flip(right(case, stack), second))
-            ),
-            whole,
-        )
-
-    return compile_
+def _all(codes: Sequence[Code]) -> Code:
+    return lambda case, stack: _every(lambda code: code(case, stack), codes)
 
 
 def _conditional(_: Program, term: App, condition: Code, yes: Code, no: Code) -> Code:
@@ -389,9 +386,9 @@ def _sweep(holds: Callable[[Any], Truth], interval: Interval) -> Iterator[Callab
 def _for_all(holds: Callable[[Any], Truth], over: Listing) -> Truth:
     if over.interval and over.interval.low is not None:
         with contextlib.suppress(Undecided):
-            return _every(_sweep(holds, over.interval))
+            return _every(operator.call, _sweep(holds, over.interval))
     if over.complete:
-        return _every(lambda x=x: holds(x) for x in over.members)
+        return _every(holds, over.members)
     evidence = False
     for x in over.members:
         with contextlib.suppress(Undecided):
@@ -432,10 +429,10 @@ def _chosen(_: Program, term: App, predicate: Code) -> Code:
 
 _SPECIAL: dict[str, Callable[..., Code]] = {
     APPLY.name: _apply,
-    "not": lambda _, term, inner: lambda case, stack: _negate(inner(case, stack)),
-    "and": _connective(False, False, False),
-    "or": _connective(True, True, True),
-    "implies": _connective(False, True, True),
+    "not": lambda _, term, inner: _negated(inner),
+    "and": lambda program, term, *_: _all([program.code(part) for part in conjuncts(term)]),
+    "or": lambda _, term, left, right: _negated(_all([_negated(left), _negated(right)])),
+    "implies": lambda _, term, left, right: _negated(_all([left, _negated(right)])),
     "ite": _conditional,
     "some": _chosen,
     **dict.fromkeys(("eq", "le", "lt", "ge", "gt"), _relation),

@@ -141,7 +141,10 @@ class Tester:
         bound = {
             v.term: of_sort(v.term, values[v.name]) for v in self.variables if v.name in values
         }
-        case = Case(self.program, bound)
+        return self.judge_case(Case(self.program, bound))
+
+    def judge_case(self, case: Case) -> Trial:
+        values = {var.name: value for var, value in case.values.items()}
         with reals.precision(self.bits):
             try:
                 if constant := self.goal.unspecified:

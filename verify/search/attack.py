@@ -70,7 +70,7 @@ class Evidence:
         return trial.outcome in VALID
 
 
-def _streams(seed: int, name: str, *, edges: bool) -> Iterator[Source]:
+def streams(seed: int, name: str, *, edges: bool) -> Iterator[Source]:
     import numpy as np
 
     generator = np.random.default_rng([seed, zlib.crc32(name.encode())])
@@ -101,14 +101,14 @@ class _Attack:
         return self.evidence.note(case.trial)
 
     def sample(
-        self, streams: Iterator[Source], wanted: int, fixed: Mapping[str, Any] | None = None
+        self, sources: Iterator[Source], wanted: int, fixed: Mapping[str, Any] | None = None
     ) -> int:
         evidence, valid = self.evidence, 0
         for attempt in range(wanted * self.tries):
             hopeless = attempt >= 40 and not evidence.cases + valid and evidence.obstacle
             if valid >= wanted or evidence.failure or hopeless:
                 break
-            if case := self.builder.build(Recipe(fixed=fixed or {}), next(streams)):
+            if case := self.builder.build(Recipe(fixed=fixed or {}), next(sources)):
                 valid += self.note(case, drawn=not fixed)
         return valid
 
@@ -168,7 +168,7 @@ def attack(
     goal: Goal, effort: Effort, seed: int = 0, instances: Sequence[Mapping[str, Any]] = ()
 ) -> Evidence:
     """Stops at the first failure. The chosen cases and the climb do not depend on the seed."""
-    run, edges = _Attack(goal, effort.tries), _streams(0, goal.id, edges=True)
+    run, edges = _Attack(goal, effort.tries), streams(0, goal.id, edges=True)
     evidence, variables = run.evidence, run.builder.tester.variables
     for instance in instances:
         if unknown := instance.keys() - {variable.name for variable in variables}:
@@ -180,7 +180,7 @@ def attack(
         if effort.steered and evidence.cases and not evidence.failure:
             run.steer(seed, effort.steered)
         wanted = effort.bulk + effort.steered - evidence.random_cases
-        evidence.random_cases += run.sample(_streams(seed, goal.id, edges=False), wanted)
+        evidence.random_cases += run.sample(streams(seed, goal.id, edges=False), wanted)
     if run.best and run.best.fails:
         evidence.failure = shrink(Allowance(run.builder, SHRINKING_CASES), run.best).trial
     return evidence

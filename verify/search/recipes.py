@@ -96,7 +96,7 @@ def _next(tape: Iterator[Fraction], fill: Source) -> Fraction:
     return fill() if entry is None else entry
 
 
-def _equations(goal: Goal) -> dict[Variable, Term]:
+def equations(goal: Goal) -> dict[Variable, Term]:
     """Values that a hypothesis defines from earlier variables, which no draw would hit."""
     found: dict[Variable, Term] = {}
     sides = [parts(c) for h in goal.hypotheses for c in conjuncts(h) if has(c, EQ)]
@@ -114,7 +114,7 @@ class Builder:
 
     def __init__(self, goal: Goal) -> None:
         self.goal, self.tester = goal, Tester(goal)
-        self.equations = _equations(goal)
+        self.equations = equations(goal)
         drawn = [v for v in self.tester.variables if v not in self.equations]
         self.reals = [v.name for v in drawn if v.term.sort is REAL]
         self.integers = [v.name for v in drawn if v.term.sort is INT]
@@ -141,13 +141,18 @@ class Builder:
     def _value(self, variable: Variable, recipe: Recipe, draw: Draw, case: Case) -> Any:
         if variable.name in recipe.fixed:
             return of_sort(variable.term, recipe.fixed[variable.name])
-        if variable in self.equations:
-            if not variable.term.sort.is_number:
-                return case(self.equations[variable])
-            value = _rational(self.equations[variable], case)
-            if value is not None and (variable.term.sort is not INT or value.denominator == 1):
-                return of_sort(variable.term, value)
-        return of_sort(variable.term, variable.sample(draw, case))
+        return value_for(variable, self.equations.get(variable), draw, case)
+
+
+def value_for(variable: Variable, equation: Term | None, draw: Draw, case: Case) -> Any:
+    """The value that a hypothesis equates it with, if that is exact; or else a draw."""
+    if equation is not None:
+        if not variable.term.sort.is_number:
+            return case(equation)
+        value = _rational(equation, case)
+        if value is not None and (variable.term.sort is not INT or value.denominator == 1):
+            return of_sort(variable.term, value)
+    return of_sort(variable.term, variable.sample(draw, case))
 
 
 def _rational(term: Term, case: Case) -> Fraction | None:
