@@ -46,16 +46,16 @@ def is_exact(x: Number) -> bool:
 def to_arb(x: Number) -> Any:
     if isinstance(x, Ball):
         return x.arb
-    if isinstance(x, Fraction):
-        return arb(fmpq(*x.as_integer_ratio()))
     if isinstance(x, int):
         return arb(x)
+    if isinstance(x, Fraction):
+        return arb(fmpq(*x.as_integer_ratio()))
     raise Undecided(f"a {type(x).__name__} has no exact enclosure")
 
 
 def _arithmetic(operation: Callable[[Any, Any], Any]) -> Callable[[Ball, Number], Number]:
     def method(self: Ball, other: Number) -> Number:
-        if not isinstance(other, Ball | Fraction | int):
+        if not isinstance(other, _ENCLOSABLE):
             return NotImplemented
         return Ball(operation(self.arb, to_arb(other)))
 
@@ -66,7 +66,7 @@ def _comparison(
     holds: Callable[[Any, Any], bool], fails: Callable[[Any, Any], bool]
 ) -> Callable[[Ball, Number], bool]:
     def method(self: Ball, other: Number) -> bool:
-        if not isinstance(other, Ball | Fraction | int):
+        if not isinstance(other, _ENCLOSABLE):
             return NotImplemented  # type: ignore[no-any-return]
         a, b = self.arb, to_arb(other)
         if holds(a, b):
@@ -100,7 +100,7 @@ class Ball:
     __hash__ = object.__hash__
 
     def __mul__(self, other: Number) -> Number:
-        if not isinstance(other, Ball | Fraction | int):
+        if not isinstance(other, _ENCLOSABLE):
             return NotImplemented
         if is_exact(other) and other == 0:
             return Fraction(0)
@@ -109,7 +109,7 @@ class Ball:
     __rmul__ = __mul__
 
     def __truediv__(self, other: Number) -> Number:
-        if not isinstance(other, Ball | Fraction | int):
+        if not isinstance(other, _ENCLOSABLE):
             return NotImplemented
         return self * divide(1, other)
 
@@ -141,6 +141,9 @@ class Ball:
         """Short rationals on either side."""
         with precision(bits):
             return _dyadic(self.arb.lower()), _dyadic(self.arb.upper())
+
+
+_ENCLOSABLE = (Ball, int, Fraction)
 
 
 def _dyadic(x: Any) -> Fraction:
@@ -210,8 +213,8 @@ def power(base: Number, exponent: Number) -> Number:
 def _exact_root(x: Fraction, degree: int) -> Fraction | None:
     if degree > max(x.numerator, x.denominator).bit_length():
         return None
-    root = Fraction(int(fmpz(x.numerator).root(degree)), int(fmpz(x.denominator).root(degree)))
-    return root if root**degree == x else None
+    top, bottom = (int(fmpz(n).root(degree)) for n in x.as_integer_ratio())
+    return Fraction(top, bottom) if (top**degree, bottom**degree) == x.as_integer_ratio() else None
 
 
 def _integer_power(base: Number, n: int) -> Number:

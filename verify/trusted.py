@@ -12,7 +12,7 @@ from verify.record import Counterexample, StatementRecord
 from verify.search.attack import Effort, attack
 from verify.statements import DEFINITIONS, FACTS, Goal, definition_goal
 
-EFFORTS = {"quick": Effort(2, 2), "default": Effort(4, 8), "deep": Effort(40, 200)}
+EFFORTS = {"quick": Effort(1, 1), "default": Effort(4, 8), "deep": Effort(40, 200)}
 
 
 @dataclass

@@ -68,7 +68,7 @@ class Polyline:
     def energy(self) -> Number:
         """The integral of the squared derivative."""
         rises = (b - a for a, b in pairwise(self.values))
-        return reals.total(slope * rise for slope, rise in zip(self.slopes, rises, strict=True))
+        return reals.sum_of_products(zip(self.slopes, rises, strict=True))
 
     def energy_between(self, low: Number, high: Number) -> Number:
         """The integral of the squared derivative from `low` to `high`."""

@@ -10,7 +10,7 @@ import functools
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, NoReturn, ParamSpec, Protocol
+from typing import Any, NamedTuple, NoReturn, ParamSpec, Protocol
 
 from verify.logic import smt
 from verify.logic.definitions import Definition
@@ -72,8 +72,7 @@ class Theorem:
         raise TypeError("a theorem has no Python truth value")
 
 
-@dataclass(frozen=True)
-class Inference:
+class Inference(NamedTuple):
     """What a rule concludes. The hypotheses and axioms of its premises are inherited."""
 
     formula: Term
@@ -86,12 +85,18 @@ RULES: dict[str, Callable[..., Theorem]] = {}
 _P = ParamSpec("_P")
 
 
-def _flatten(arguments: tuple[Any, ...]) -> Iterator[Any]:
+def _premises_among(arguments: tuple[Any, ...]) -> list[Theorem]:
+    premises = []
     for argument in arguments:
-        if isinstance(argument, tuple):
-            yield from _flatten(argument)
+        if isinstance(argument, Theorem):
+            premises.append(argument)
+        elif isinstance(argument, Term):
+            require(not argument.loose, "a variable is unbound")
+        elif isinstance(argument, tuple):
+            premises += _premises_among(argument)
         else:
-            yield argument
+            require(not isinstance(argument, list | dict | set | Iterator), "use a tuple")
+    return premises
 
 
 def rule(infer: Callable[_P, Inference]) -> Callable[_P, Theorem]:
@@ -99,15 +104,12 @@ def rule(infer: Callable[_P, Inference]) -> Callable[_P, Theorem]:
 
     @functools.wraps(infer)
     def checked(*arguments: _P.args, **keywords: _P.kwargs) -> Theorem:
-        flat = list(_flatten(arguments))
         require(not keywords, "a rule takes its arguments by position")
-        require(not any(isinstance(a, list | dict | set | Iterator) for a in flat), "use a tuple")
-        require(not any(isinstance(a, Term) and a.loose for a in flat), "a variable is unbound")
+        premises = _premises_among(arguments)
         made = infer(*arguments, **keywords)
         require(made.formula.sort is BOOL, "only a formula can be a theorem")
-        premises = [a for a in flat if isinstance(a, Theorem)]
-        hypotheses = frozenset(made.assumes).union(*(p.hypotheses for p in premises))
-        rests_on = frozenset(made.trusts).union(*(p.rests_on for p in premises))
+        hypotheses = frozenset(made.assumes).union(*[p.hypotheses for p in premises])
+        rests_on = frozenset(made.trusts).union(*[p.rests_on for p in premises])
         left = hypotheses.difference(made.discharges)
         return Theorem(made.formula, left, rests_on, infer.__name__, arguments, _KEY)
 

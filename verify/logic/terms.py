@@ -354,6 +354,10 @@ def _arity(f: Callable[..., Any]) -> int:
     return sum(p.default is p.empty for p in inspect.signature(f).parameters.values())
 
 
+def _is_python(value: Argument) -> bool:
+    return not isinstance(value, Term) and callable(value)
+
+
 def coerce(value: Any, expected: Sort | None = None) -> Term:
     """Read a Python number as a numeral, and a Python function as a function of that sort."""
     if isinstance(value, Term):
@@ -399,10 +403,8 @@ class Symbol:
     def __call__(self, *given: Argument) -> Term:
         if len(given) != len(self.takes):
             raise SortError(f"{self.name} takes {len(self.takes)} arguments, not {len(given)}")
-        if all(isinstance(value, Term | int) for value in given) and (
-            not self.variables or self is EQ or self is ITE
-        ):
-            return self.build((), tuple([coerce(value) for value in given]))
+        if (not self.variables or self is EQ or self is ITE) and not any(map(_is_python, given)):
+            return self.build((), tuple(map(coerce, given)))
         args: dict[int, Term] = {}
         sorts: dict[Sort, Sort] = {}
         # Python functions come after terms, which fix their domains; a bare 'a comes last of all.

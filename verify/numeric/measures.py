@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import inf
 from typing import Any, ClassVar
 
@@ -52,17 +53,18 @@ class MonteCarlo:
     STANDARD_ERRORS: ClassVar[int] = 6
     estimates_made: ClassVar[int] = 0
 
+    @cached_property
     def points_drawn(self) -> list[Any]:
         generator = random.Random(0)
         return [self.sample(generator) for _ in range(self.draws)]
 
     @property
     def space(self) -> Explorable:
-        return Explorable(self.contains, self.points_drawn()[:4])
+        return Explorable(self.contains, self.points_drawn[:4])
 
     def integrate(self, f: Callable[[Any], Number]) -> Range:
         MonteCarlo.estimates_made += 1
-        values = [f(x) for x in self.points_drawn()]
+        values = [f(x) for x in self.points_drawn]
         return Range(
             -self._ceiling([-lower(v) for v in values]), self._ceiling([*map(upper, values)])
         )
@@ -72,5 +74,6 @@ class MonteCarlo:
             return inf
         count = len(values)
         mean = reals.total(values) / count
-        variance = reals.total(abs(v - mean) * abs(v - mean) for v in values) / (count - 1)
+        deviations = [abs(v - mean) for v in values]
+        variance = reals.sum_of_products((d, d) for d in deviations) / (count - 1)
         return mean + self.STANDARD_ERRORS * reals.sqrt(abs(variance) * Fraction(1, count))

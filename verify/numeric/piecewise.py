@@ -48,6 +48,8 @@ class Germ:
 
     def __mul__(self, other: Number) -> Germ:
         theirs = self._of(other)
+        if len(theirs) == 1:
+            return Germ([a * theirs[0] for a in self.coefficients], self.reach)
         product: list[Number] = [Fraction(0)] * (len(self.coefficients) + len(theirs) - 1)
         for i, a in enumerate(self.coefficients):
             for j, b in enumerate(theirs):
@@ -57,7 +59,7 @@ class Germ:
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> Germ:
-        return self * -1
+        return Germ([-a for a in self.coefficients], self.reach)
 
     def __sub__(self, other: Number) -> Germ:
         return self.__add__(-other)
