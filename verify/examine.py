@@ -5,11 +5,11 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from verify import describe, reals
 from verify.derivation import Step
+from verify.errors import short_path
 from verify.logic.definitions import Definition
 from verify.logic.importing import already_simplified
 from verify.logic.kernel import Theorem
@@ -89,12 +89,8 @@ def _argument(title: str, attempt: Attempt) -> Argument | None:
 
 
 def _short(location: str) -> str:
-    """The path from the folder that holds the file's package, which is the same on any machine."""
     name, _, line = location.rpartition(":")
-    path = root = Path(name)
-    while root.parent != root and (root.parent / "__init__.py").exists():
-        root = root.parent
-    return f"{path.relative_to(root.parent).as_posix()}:{line}" if name else ""
+    return f"{short_path(name)}:{line}" if name else ""
 
 
 def _cited(step: Step) -> list[Statement]:

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Any, get_args
 
 from verify.logic.sorts import BOOL, INT, REAL, Sort, arrow, set_of
@@ -39,6 +40,7 @@ class using:
         self.sources = sources
 
 
+@lru_cache(maxsize=1024)
 def _dependencies(f: Callable[..., Any] | None) -> dict[str, bool]:
     """The names after the first parameter, and whether each is required."""
     parameters = list(inspect.signature(f).parameters.values())[1:] if f else []

@@ -14,7 +14,6 @@ from verify.logic.definitions import Definition
 from verify.logic.instances import AUTOMATIC, Rule
 from verify.logic.kernel import Theorem
 from verify.logic.language import all_of, close, implies
-from verify.logic.matching import head_of
 from verify.logic.prover import Premises
 from verify.logic.sorts import BOOL, Sort, SortError, fit
 from verify.logic.terms import (
@@ -275,7 +274,7 @@ class Fact:
         rule = Citation(clause).rule()
         if not rule.triggers or any(not rule.flexible <= t.free for t in rule.triggers):
             raise TypeError(f"each trigger of {clause.name} must mention all its variables")
-        for head in dict.fromkeys(head_of(pattern, rule.flexible) for pattern in rule.patterns):
+        for head in rule.patterns_by_head:
             AUTOMATIC[head].append(rule)
         return clause
 

@@ -174,7 +174,7 @@ class Problem:
             relations = [t for t in self._used if isinstance(t, App) and _is_relation(t)]
             self._assert(list(laws.products(self._unknowns, relations)))
         if level >= 1:
-            self._assert(list(laws.pairs(self._unknowns)))
+            self._assert(laws.pairs(self._unknowns))
         for term in self._unknowns:  # the list grows as laws mention new terms
             self._assert(laws.single(term))
         if script.pure:

@@ -5,8 +5,9 @@ Every instance is made by the kernel, so a poor choice here can lose a proof but
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice, product
@@ -61,19 +62,59 @@ class Rule:
         chosen = [t for t in self.triggers if isinstance(t, App) and t.free & self.flexible]
         return chosen or patterns_in(self.body, self.flexible)
 
+    @cached_property
+    def patterns_by_head(self) -> dict[object, list[App]]:
+        grouped = defaultdict(list)
+        for pattern in self.patterns:
+            grouped[head_of(pattern, self.flexible)].append(pattern)
+        return grouped
+
 
 # Rules that fire in every step, keyed by the head of their trigger.
 AUTOMATIC: dict[object, list[Rule]] = defaultdict(list)
 
 
-@lru_cache(maxsize=20_000)  # the steps of one derivation share most of their terms
-def _triggered(term: App, *rules: Rule) -> list[tuple[Rule, Binding]]:
-    return [
-        (rule, found)
-        for rule in rules
-        for pattern in rule.patterns
-        if (found := match(pattern, term, rule.flexible, rule.sorts))
-    ]
+# The steps of one derivation share most of their terms, so what follows is remembered.
+_remembered = lru_cache(maxsize=20_000)
+_choice = _remembered(kernel.choice)
+
+
+@_remembered
+def _triggered(term: App, *rules: Rule) -> list[Theorem]:
+    theorems, head = [], head_of(term)
+    for rule in rules:
+        for pattern in rule.patterns_by_head[head]:
+            if found := match(pattern, term, rule.flexible, rule.sorts):
+                with suppress(SortError):  # a number matched where only an integer will do
+                    values = tuple(found.values[var] for var in rule.variables)
+                    theorems.append(rule.make(values, found.sorts))
+    return theorems
+
+
+@_remembered
+def _unfoldings(term: Term, definition: Definition) -> list[Theorem]:
+    equations = [kernel.unfold(term, definition)]
+    if has(term, APPLY):
+        # A point chosen from S mentions S, and unfolding it too would name another point.
+        f, point = parts(term)
+        if has(point, SOME) and any(has(t, definition) for t in subterms(point)):
+            x = fresh(point.sort)
+            anywhere = kernel.generalise(x, kernel.unfold(f(x), definition))
+            equations.append(kernel.specialise(anywhere, (point,)))
+    return equations
+
+
+@_remembered
+def _quantifier_rule(formula: Term, polarity: int) -> Rule:
+    variables, body = [], formula
+    while has(body, FORALL if polarity > 0 else EXISTS):
+        variables.append(fresh(parts(body)[0].sort.args[0]))
+        body = parts(body)[0](variables[-1])
+
+    def make(values: tuple[Term, ...], _: object) -> Theorem:
+        return kernel.instance(formula, values)
+
+    return Rule(variables, body, make, sorts={A: A, B: B}, polarity=polarity)
 
 
 class Instances:
@@ -89,7 +130,7 @@ class Instances:
         self._seen: set[Term] = set()
         self._walked: set[tuple[Term, int]] = set()
         self._made: set[tuple[int, ...]] = set()
-        self._queue: list[App] = []
+        self._queue: deque[App] = deque()
         self._postponed: list[tuple[Term, Definition]] = []
         self._matches: dict[tuple[int, int], tuple[int, list[Binding]]] = {}
 
@@ -119,7 +160,7 @@ class Instances:
             if has(formula, FORALL) == (polarity > 0):
                 self._add_quantifier(formula, polarity)
             else:
-                self._add_equivalent(kernel.choice(formula), polarity)
+                self._add_equivalent(_choice(formula), polarity)
         elif has(formula, EQ) and args[0].sort.is_function:
             self._add_equivalent(kernel.extensionality(*args), polarity)
 
@@ -138,19 +179,12 @@ class Instances:
                 self._queue.append(term)
 
     def _add_quantifier(self, formula: Term, polarity: int) -> None:
-        variables, body = [], formula
-        while has(body, FORALL if polarity > 0 else EXISTS):
-            variables.append(fresh(parts(body)[0].sort.args[0]))
-            body = parts(body)[0](variables[-1])
-
-        def make(values: tuple[Term, ...], _: object) -> Theorem:
-            return kernel.instance(formula, values)
-
-        rule = Rule(variables, body, make, sorts={A: A, B: B}, polarity=polarity)
+        rule = _quantifier_rule(formula, polarity)
         self.rules.append(rule)
         for hint in self.hints:
-            if len(hint) <= len(variables) and all(
-                var.sort.contains(value.sort) for var, value in zip(variables, hint, strict=False)
+            if len(hint) <= len(rule.variables) and all(
+                var.sort.contains(value.sort)
+                for var, value in zip(rule.variables, hint, strict=False)
             ):
                 self._instantiate(rule, hint, {})
 
@@ -170,12 +204,12 @@ class Instances:
     def settle(self) -> None:
         """Unfold definitions and fire the automatic rules, until nothing new appears."""
         while self._queue and len(self.premises) < MOST_PREMISES:
-            term = self._queue.pop(0)
+            term = self._queue.popleft()
             self._unfold(term)
             before = len(self.premises)
-            for rule, found in _triggered(term, *AUTOMATIC.get(head_of(term), ())):
-                values = tuple(found.values[var] for var in rule.variables)
-                self._instantiate(rule, values, found.sorts)
+            if rules := AUTOMATIC.get(head_of(term)):
+                for theorem in _triggered(term, *rules):
+                    self.add(theorem)
             self.incidental.update(islice(self.premises, before, None))
 
     def _unfold(self, term: App) -> None:
@@ -192,15 +226,7 @@ class Instances:
             self._postponed += [(term, d) for d in self.definitions if d in inside]
 
     def _add_unfolding(self, term: Term, definition: Definition) -> None:
-        equations = [kernel.unfold(term, definition)]
-        if has(term, APPLY):
-            # A point chosen from S mentions S, and unfolding it too would name another point.
-            f, point = parts(term)
-            if has(point, SOME) and any(has(t, definition) for t in subterms(point)):
-                x = fresh(point.sort)
-                anywhere = kernel.generalise(x, kernel.unfold(f(x), definition))
-                equations.append(kernel.specialise(anywhere, (point,)))
-        for equation in equations:
+        for equation in _unfoldings(term, definition):
             self.add(equation, walk=term.sort is BOOL)
             self._index(parts(equation.formula)[1])
 

@@ -121,7 +121,16 @@ def _of(symbol: Symbol, terms: Sequence[App]) -> Sequence[tuple[Term, Term]]:
     return [(term.args[0], term) for term in terms if term.symbol is symbol][:MOST_IN_PAIRS]
 
 
-def pairs(terms: Sequence[App]) -> Iterator[Term]:
+def pairs(terms: Sequence[App]) -> tuple[Term, ...]:
+    return _remembered_pairs(*[term for term in terms if term.symbol in (sqrt, exp, log, POW)])
+
+
+@lru_cache(maxsize=1024)
+def _remembered_pairs(*terms: App) -> tuple[Term, ...]:
+    return tuple(_pairs(terms))
+
+
+def _pairs(terms: Sequence[App]) -> Iterator[Term]:
     for (a, x), (b, y) in combinations(_of(sqrt, terms), 2):
         yield implies((a >= 0) & (b >= 0), _ordered(a, b, x, y))
     for (a, x), (b, y) in combinations(_of(exp, terms), 2):

@@ -17,7 +17,6 @@ from verify.search.attack import Evidence, streams
 from verify.search.recipes import Source, equations, value_for
 from verify.statements import Goal
 
-
 FUEL = 10_000  # function calls for one step, since a derivation has many
 
 
