@@ -34,6 +34,7 @@ from verify.logic.kernel import Rejected, Theorem
 from verify.logic.language import floor
 from verify.logic.parser import ParseError, parse
 from verify.logic.prover import Open
+from verify.logic.smt import shared_solver
 from verify.logic.sorts import INT
 from verify.logic.terms import (
     ITE,
@@ -259,12 +260,9 @@ def z3_and_laws(e: Example) -> bool:
     if truth is None:
         return False
     pinned = tuple(kernel.assume(var == value) for var, value in e.point.items())
+    method = e.generator.choice(("smt/1", "smt/2", "nlsat-short/0", "nlsat-short/1"))
     with contextlib.suppress(Rejected):
-        e.respects(
-            kernel.decide(
-                ~e.claim if truth else e.claim, pinned, e.generator.choice(("smt/1", "smt/2"))
-            )
-        )
+        e.respects(kernel.decide(~e.claim if truth else e.claim, pinned, method))
     return True
 
 
@@ -292,7 +290,7 @@ def campaign(seeds: range) -> tuple[Counter[str], list[str]]:
     """How many comparisons of each kind were made, and the disagreements."""
     counts: Counter[str] = Counter()
     found = []
-    with reals.precision(), mpmath.workdps(DIGITS):
+    with reals.precision(), mpmath.workdps(DIGITS), shared_solver():
         for seed in seeds:
             example = Example(seed)
             counts["claims"] += 1

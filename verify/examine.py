@@ -29,7 +29,7 @@ from verify.statements import FACTS, Citation, Clause, Goal, Statement
 @dataclass(frozen=True)
 class Profile:
     result: Effort
-    lemma: Effort
+    lemma: Effort  # a supporting lemma that is derived
     open_step: Effort  # a step that is assumed, or follows from one that is
     citing_step: Effort  # a printed step that cites a result, which may yet be refuted
     closed_step: int  # cases for any other: they cross-check the kernel, facts and implementation
@@ -168,8 +168,12 @@ def _note_evidence(result: Result, goal: Goal, record: StepRecord, evidence: Evi
         record.reason = f"it has no value at {undefined.witness}: {undefined.reason}"
 
 
+def is_derived(record: ResultRecord) -> bool:
+    return record.derivation is not None and not record.derivation.uses_assumed
+
+
 def _statement_checks(record: ResultRecord, result: Result, profile: Profile, seed: int) -> None:
-    effort = profile.lemma if result.auxiliary else profile.result
+    effort = profile.lemma if result.auxiliary and is_derived(record) else profile.result
     evidence = attack(result.goal, effort, seed, result.instances)
     if not evidence.satisfied and not evidence.undefined:
         evidence = attack(result.goal, ANY_CASE, seed, result.instances)

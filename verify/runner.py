@@ -18,7 +18,7 @@ from verify import registry, verdicts
 from verify.baseline import Baselines, Difference
 from verify.batches import Batches
 from verify.errors import UsageError
-from verify.examine import PROFILES, examine
+from verify.examine import PROFILES, examine, is_derived
 from verify.logic.second_opinion import second_opinions
 from verify.record import ResultRecord, Verdict
 from verify.results import PAPERS, RESULTS
@@ -88,14 +88,10 @@ class Run:
         return TypeAdapter(cls).validate_json(text)
 
 
-def _is_derived(record: ResultRecord) -> bool:
-    return record.derivation is not None and not record.derivation.uses_assumed
-
-
 def _examine_cited(id: str, settings: Settings) -> ResultRecord:
     """A cited result needs only its derivation, unless it may be false: that flags its users."""
     result = RESULTS[id]
-    if not result.findings and _is_derived(record := examine(result, None)):
+    if not result.findings and is_derived(record := examine(result, None)):
         return record
     none = Effort(0, 0)
     statement_only = dataclasses.replace(PROFILES[settings.profile], open_step=none, closed_step=0)
@@ -200,7 +196,7 @@ def _why_unproved(record: ResultRecord) -> str | None:
         return f"error: {record.message}"
     if record.verdict is Verdict.REFUTED:
         return "refuted"
-    return None if _is_derived(record) else "not fully derived"
+    return None if is_derived(record) else "not fully derived"
 
 
 def _failures(run: Run, baselines: Baselines) -> dict[str, str]:

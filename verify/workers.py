@@ -95,7 +95,7 @@ def attempt(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
     try:
         return function(*arguments)
     except BaseException as error:
-        return Failure(explain(error))
+        return Failure(explain(error), timed_out=isinstance(error, TimeoutError))
 
 
 def _start(function: Callable[..., Any], arguments: Any, timeout: float | None) -> Future[Any]:

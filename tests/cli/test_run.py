@@ -67,6 +67,31 @@ def test_a_hang_is_an_error(project):
     assert (status, results["my.a"]["message"]) == (1, "it did not finish in 1 s")
 
 
+def test_a_crash_or_hang_spares_the_lemmas_in_its_batch(project):
+    lemmas = """
+        import os
+
+        TROUBLE = {1: lambda p: os.kill(os.getpid(), 9), 9: lambda p: sum(range(10**15))}
+
+        for k in range(30):
+            @lemma(f"square-{k}", "A square")
+            def square(x: Real) -> Claim:
+                return Claim(holds=x**2 >= 0)
+
+            square.derivation(TROUBLE.get(k, lambda p: p.conclude()))
+    """
+    project.write("a.py", lemmas)
+    results = project.run(".", "--timeout", "4", "--jobs", "2")[2]
+    unproved = {id: r["verdict"] for id, r in results.items() if r["verdict"] != "proved"}
+    assert (len(results), unproved) == (30, {"lemma.square-1": "error", "lemma.square-9": "error"})
+
+
+def test_a_run_leaves_nothing_in_the_working_folder(project):
+    project.write("a.py", project.square("my.a"))
+    assert project.cli("run", ".").returncode == 0
+    assert [path.name for path in project.root.iterdir()] == ["a.py"]
+
+
 def test_the_output_does_not_depend_on_the_workers(project):
     project.write("a.py", project.square("my.a"), project.square("my.b", 1))
     assert project.run(".", "--jobs", "1") == project.run(".", "--jobs", "2")

@@ -16,6 +16,7 @@ from verify import (
     floor,
     indicator,
     integral,
+    interval,
     last_term,
     log,
     measure_on,
@@ -267,6 +268,44 @@ def test_monte_carlo_never_refutes(judge):
     record = judge(stated(small_mean))
     assert record.verdict is Verdict.TESTED
     assert record.suspect_cases > 0
+
+
+def test_a_remembered_estimate_refutes_no_later_step(judge):
+    die = Symbol(
+        "die", (), measure_on(REAL), lambda: MonteCarlo(lambda rng: rng.randint(5, 6), bool)
+    )()
+    mean = integral(die, lambda t: t)
+    small_mean = stated(lambda: Claim(holds=mean <= 1), name="small-mean")
+
+    def derive(p):
+        p.conclude(p.have(mean <= 2, small_mean), p.have(mean <= 3, small_mean))
+
+    steps = judge(stated(lambda: Claim(holds=mean <= 4), derive), "default").steps
+    assert [(step.cases, step.counterexample) for step in steps] == [(1, None)] * 3
+
+
+def test_closed_steps_are_checked_on_values_from_their_own_scopes(judge):
+    def negative(x: Real):
+        return Claim(holds=x < 0)
+
+    wrong = stated(negative, name="negative")
+
+    def derive(p):
+        for values in (interval(1, 2), interval(-2, -1)):
+            with p.scope():
+                t = p.fix("t", values)
+                p.have(t <= 0, wrong(t))
+
+    steps = judge(stated(square, derive), "default").steps
+    assert [(s.closed, s.cases, bool(s.counterexample)) for s in steps] == [
+        (True, 1, True),
+        (True, 1, False),
+    ]
+
+
+def test_a_lemma_with_no_derivation_gets_the_cases_of_a_result(judge):
+    record = judge(Result("test.lemma", "A test", square, auxiliary=True), "default")
+    assert record.precise_cases + record.random_cases >= 100
 
 
 def test_a_verdict_has_no_truth_value():

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 import typer
+from platformdirs import user_cache_path
 
 from verify.errors import UsageError
 
@@ -55,6 +56,10 @@ def _refuse(cause: str) -> NoReturn:
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # the workers already fill the cores
+    # Or else Hypothesis leaves a folder wherever a command is run.
+    os.environ.setdefault(
+        "HYPOTHESIS_STORAGE_DIRECTORY", str(user_cache_path("bkl-verify") / "hypothesis")
+    )
     signal.signal(signal.SIGTERM, _interrupt)  # so that workers and partial files are cleared
     try:
         status = application(arguments)(arguments, "bkl-verify", standalone_mode=False)

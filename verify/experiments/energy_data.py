@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
 import numpy as np
+from platformdirs import user_cache_path
 
 from verify.experiments.records import CannotRun
 
@@ -58,8 +59,6 @@ def read_energy(path: Path) -> np.ndarray:
 
 
 def cache_folder() -> Path:
-    from platformdirs import user_cache_path
-
     return user_cache_path("bkl-verify")
 
 

@@ -93,8 +93,6 @@ def prove(
             problem.settle()
             yield from briefly(tuple(problem.premises.values()), 1)
         yield from hard
-        if hard:
-            yield hard[0][0], "smt-long/1"
 
     for premises, method in attempts():
         try:

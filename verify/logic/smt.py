@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
 
@@ -11,9 +12,9 @@ from verify.logic.encoding import Problem, Script
 from verify.logic.terms import Term
 
 # Work is limited by z3's own count, never by the clock, so load cannot change an answer.
-WORK = {"smt": 400_000, "nlsat": 1_500_000, "smt-long": 6_000_000, "nlsat-long": 30_000_000}
-WORK["nlsat-short"] = 60_000  # for a search that asks many questions
-WORK["smt-short"] = 25_000  # for a guess, which another attempt follows
+# A short attempt is a guess that another follows, or one of the many questions of a search.
+WORK = {"smt-short": 25_000, "smt": 400_000}
+WORK |= {"nlsat-short": 60_000, "nlsat": 1_500_000, "nlsat-long": 30_000_000}
 
 # Called with the SMT-LIB text of each problem that z3 found unsatisfiable.
 OBSERVERS: list[Callable[[str], None]] = []
@@ -29,21 +30,30 @@ def new_solver(*, pure: bool) -> Any:
     return solver
 
 
+def _seconds(engine: str) -> int:
+    """Many times what the work takes, for when z3 all but stops counting it."""
+    return 15 + WORK[engine] // 100_000
+
+
 def _solver_for(engine: str) -> Any:
     solver = new_solver(pure=engine.startswith("nlsat"))
-    solver.set("rlimit", WORK[engine])
+    solver.set("rlimit", WORK[engine], "timeout", 1000 * _seconds(engine))
     if engine == "smt-short":  # this probe can take seconds, and hardly counts as work
         solver.set("arith.nl.nra_check_assignment", False)
     return solver
 
 
-def _check(solver: Any) -> str:
+def _check(solver: Any, engine: str) -> str:
     import z3
 
-    try:
-        return str(solver.check())
-    except z3.Z3Exception:  # raised by some tactics when the work runs out
-        return "unknown"
+    start = time.monotonic()
+    with suppress(z3.Z3Exception):  # raised by some tactics when the work runs out
+        if (answer := str(solver.check())) != "unknown":
+            return answer
+    if time.monotonic() - start >= _seconds(engine):
+        # An error, and not an open step: the clock must not decide a verdict.
+        raise TimeoutError("z3 did not stop on the nonlinear arithmetic: take a smaller step")
+    return "unknown"
 
 
 class _Shared:
@@ -60,7 +70,7 @@ class _Shared:
         solver.push()
         solver.from_string(problem.text)
         script.lines.clear()  # the solver's parser keeps declarations, also past a `pop`
-        answer = _check(solver)
+        answer = _check(solver, "smt-short")
         if answer != "unknown":
             solver.pop()
             self._idle = solver, script
@@ -97,7 +107,7 @@ def entails(premises: Sequence[Term], goal: Term, method: str) -> str:
     if answer == "unknown" and not (shared and engine == "smt-short"):
         solver = _solver_for(engine)
         solver.from_string(text())
-        answer = _check(solver)
+        answer = _check(solver, engine)
     if answer == "unsat":
         for observe in OBSERVERS:
             observe(text())
