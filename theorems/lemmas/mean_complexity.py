@@ -184,9 +184,7 @@ def _(
     p.conclude(averaged_, rademacher_complexity)
 
 
-def reduction(
-    p: Derivation, design: Design, n: Term, x: Term, R: Term, ref: str | None = None
-) -> Known:
+def reduction(p: Derivation, design: Design, n: Term, x: Term, R: Term) -> Known:
     """Lemma 19, for the outer dictionary."""
     D = design.dictionary
     whole = rademacher_complexity(variation_hull(design.X, D, R), n, x)
@@ -194,7 +192,6 @@ def reduction(
         whole == R * rademacher_complexity(D, n, x),
         hull_complexity(design.X, n, x, D, R)["equal"],
         proper_dictionary(p, design, n, x),
-        ref=ref,
     )
 
 

@@ -31,18 +31,18 @@ from theorems.kinds.domain import Point, Sample
 from theorems.kinds.grid import Cells, Grid, half_width
 from theorems.kinds.hulls import variation_hull
 from theorems.kinds.variation import InputLaw
-from theorems.lemmas.hulls import dictionary_envelope, hull_complexity
+from theorems.lemmas.hulls import whole_hull
 from theorems.lemmas.mean_complexity import (
     expected_complexity,
     has_a_mean,
     proper_dictionary,
-    reduction,
     root_of_a_product,
 )
 from theorems.lemmas.network import halved, support_bounds
 from theorems.lemmas.supports import least_bound
 from theorems.lemmas.tuples import bounded_class
 from theorems.lemmas.unions import union_complexity
+from theorems.vbkl.lemma_19_hull_reduction import hull_reduction
 from theorems.vbkl.lemma_22_chaos_from_traces import TRACE_CONSTANT
 from theorems.vbkl.lemma_23_vc_dimension import dimension_constant, positive_capacity
 from theorems.vbkl.lemma_25_chaos_from_entropy import chaos_constant, explicit_chaos
@@ -113,14 +113,11 @@ def _empirical(p: Derivation, design: Design, n: Term, x: Term, R: Term, ref: An
     constant = p.have(
         tilde > 0, p.have(dimension_constant(L) >= 1, positive), p.have(TRACE_CONSTANT > 0)
     )
-    reduced = reduction(p, design, n, x, R, ref("(111)"))
-    root = p.have(envelope(D, n, x) <= sqrt(B), dictionary_envelope(X, n, x, A)["bound"], known)
-    below = p.have(
-        whole <= R * envelope(D, n, x),
-        hull_complexity(X, n, x, D, R),
-        proper_dictionary(p, design, n, x),
-    )
-    trivial = p.have(whole <= R * sqrt(B), below, root, known, ref=ref("(112), (124)"))
+    lemma_19 = hull_reduction(*design, n, x, D, R, hull_of(design, R))
+    applies = proper_dictionary(p, design, n, x), whole_hull(X, D, R)
+    reduced = p.have(whole == R * outer, lemma_19["(261), identity"], applies, ref=ref("(111)"))
+    below = p.have(R * outer <= R * sqrt(B), lemma_19["(261), bound"], applies)
+    trivial = p.have(whole <= R * sqrt(B), reduced, below, known, ref=ref("(112), (124)"))
     union = union_complexity(X, n, x, A, 1)
     total = p.have(2 * chaos + B >= 0, union["signs"], known, same)
     by_chaos = p.have(
