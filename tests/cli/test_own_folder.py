@@ -26,6 +26,14 @@ def test_a_copy_has_ids_of_its_own(project):
     assert results["my.lemma-12"]["verdict"] == results["bkl.lemma-12"]["verdict"] == "proved"
 
 
+def test_a_copy_has_definitions_of_its_own(project):
+    assert project.cli("new", "copy", "--from", "lemma.box-members").returncode == 0
+    results = project.run("copy", "lemma.box-members")[2]
+    assert {result["verdict"] for result in results.values()} == {"proved"}
+    assert "definition.box" in results["lemma.box-members"]["rests_on"]
+    assert "definition.my-box" in results["lemma.my-box-members"]["rests_on"]
+
+
 def test_pytest_follows_the_baseline(project):
     project.write("a.py", project.square("my.known", 1))
     project.run(".", "--accept")

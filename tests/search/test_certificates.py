@@ -13,7 +13,7 @@ import pytest
 from verify import ANY, Claim, Real, any_of, forall, registry, replay
 from verify.claims import goal_of
 from verify.examine import PROFILES, examine
-from verify.logic import kernel, storage
+from verify.logic import kernel, smt, storage
 from verify.logic.sorts import REAL
 from verify.logic.terms import FALSE, fresh
 from verify.numeric import certificates, trials
@@ -191,6 +191,13 @@ def test_z3_is_asked_again(derivation):
         if row[0] == "decide":
             row[2] = []
     rejected(derivation, "Rejected")
+
+
+def test_a_step_that_needs_more_work_than_it_did_is_still_replayed(derivation, monkeypatch):
+    methods = {row[-1] for row in derivation["proof"]["rules"] if row[0] == "decide"}
+    assert "smt-short/1" in methods
+    monkeypatch.setitem(smt.WORK, "smt-short", 1)
+    assert replay.check(derivation).valid
 
 
 def test_a_proof_of_something_else_is_rejected(derivation, specimen):

@@ -99,6 +99,7 @@ def prove(
             return kernel.decide(goal, premises, method)
         except Rejected as answer:
             answers.append(str(answer))
-    if "unknown" in answers:
+    final = answers[-len(hard) :] if hard else answers
+    if "unknown" in final:
         raise Open(goal, "z3 ran out of work on the nonlinear arithmetic: take a smaller step")
     raise Open(goal, "it does not follow from the premises, at the instances that were tried")

@@ -8,12 +8,13 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from verify.logic import computation, subdivision  # noqa: F401 (they declare rules)
 from verify.logic.definitions import Definition
-from verify.logic.kernel import RULES, Axiom, Theorem
+from verify.logic.kernel import RULES, Axiom, Rejected, Theorem, decide
 from verify.logic.sorts import Sort
 from verify.logic.terms import (
     SYMBOLS,
@@ -148,6 +149,15 @@ def _require_numeric(rule: str, value: Any) -> None:
         raise Malformed(f"{rule} is a rule about numbers, and takes no sort variable")
 
 
+def _decide(goal: Term, premises: tuple[Theorem, ...], method: str) -> Theorem:
+    """Another build of z3 may need more work, or another engine, than the stored method names."""
+    level = method.partition("/")[2]
+    for attempt in dict.fromkeys((method, f"nlsat/{level}", f"smt/{level}")):
+        with suppress(Rejected):
+            return decide(goal, premises, attempt)
+    raise Rejected("z3 does not find that the step follows from its premises")
+
+
 class Reader:
     def __init__(self, tables: dict[str, Any], axioms: Sequence[Any] = ()) -> None:
         names = ("sorts", "terms", "rules")
@@ -223,7 +233,7 @@ class Reader:
                 if len(arguments) == len(_parameters(rule)):
                     values = tuple(map(self._argument, _parameters(rule), arguments))
                     _require_numeric(rule, values)
-                    return RULES[rule](*values)
+                    return _decide(*values) if rule == "decide" else RULES[rule](*values)
         raise Malformed(f"not a use of a rule: {str(row)[:60]}")
 
     def _argument(self, expected: Any, data: Any) -> Any:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import ast
+import io
 import re
 import secrets
 import shutil
+import tokenize
+from itertools import pairwise
 from pathlib import Path
 from string import Template
 
@@ -22,10 +26,27 @@ _PLACES = {
 _EXAMPLE = "my_first_lemma.py"
 
 
+def _with_own_definitions(source: str) -> str:
+    """A definition is known by its function's name."""
+    defined = {
+        node.name
+        for node in ast.parse(source).body
+        if isinstance(node, ast.FunctionDef)
+        and any(ast.unparse(line).startswith("definition(") for line in node.decorator_list)
+    }
+    lines = io.StringIO(source).readlines()
+    tokens = tokenize.generate_tokens(iter(lines).__next__)
+    for before, token in reversed(list(pairwise(tokens))):
+        if token.type == tokenize.NAME and token.string in defined and before.string != ".":
+            row, column = token.start
+            lines[row - 1] = f"{lines[row - 1][:column]}my_{lines[row - 1][column:]}"
+    return "".join(lines)
+
+
 def _copy_of(target: str) -> tuple[str, str]:
     """The name and the text of a result's file, with ids that cannot be taken for the originals."""
     file = registry.file_of(registry.find(target))
-    source = file.read_text(encoding="utf-8-sig")
+    source = _with_own_definitions(file.read_text(encoding="utf-8-sig"))
     for id in registry.declared_in(file):
         source = source.replace(f'repair="{id}"', f'repair="my.{id.split(".", 1)[-1]}"')
     source = re.sub(r"""(\bresult\(\s*f?["'])([\w-]+\.)?""", r"\1my.", source)
