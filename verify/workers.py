@@ -1,14 +1,14 @@
 """Jobs in processes that can be killed. A crash or a hang is that job's `Failure`, and no more.
 
-Each job has a process of its own, so its answer cannot depend on the jobs before it. On Linux the
-process is forked and inherits all that is imported; elsewhere its function and arguments must
-pickle. What a job prints goes to standard error.
+Each job has a process of its own. On Linux it is forked and inherits all that is imported;
+elsewhere the job's function and arguments must pickle. What a job prints goes to standard error.
 """
 
 from __future__ import annotations
 
 import ctypes
 import gc
+import math
 import mmap
 import multiprocessing
 import os
@@ -16,11 +16,12 @@ import platform
 import signal
 import sys
 import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
 from typing import Any, Generic, Self, TypeVar
 
 from verify.errors import explain
@@ -32,6 +33,7 @@ _PR_SET_PDEATHSIG = 1
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _MADV_HUGEPAGE = 14
 _Z3_BYTES = 30 << 20
+_LONGEST_WAIT = 3600.0  # the system's wait takes no infinite time
 
 
 @dataclass(frozen=True)
@@ -80,17 +82,6 @@ def _keep_freed_memory() -> None:
         libc.free(ctypes.c_void_p(block))
 
 
-def _work(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
-    _die_with_parent()
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for z3 to return
-    _keep_freed_memory()
-    gc.freeze()  # a job makes millions of small terms, and few cycles
-    gc.set_threshold(1_000_000)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    return attempt(function, *arguments)
-
-
 def attempt(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
     try:
         return function(*arguments)
@@ -98,41 +89,65 @@ def attempt(function: Callable[..., Value], *arguments: Any) -> Value | Failure:
         return Failure(explain(error), timed_out=isinstance(error, TimeoutError))
 
 
-def _start(function: Callable[..., Any], arguments: Any, timeout: float | None) -> Future[Any]:
-    from pebble import concurrent
+def _work(answer: Connection, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    _die_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for z3 to return
+    _keep_freed_memory()
+    gc.freeze()  # a job makes millions of small terms, and few cycles
+    gc.set_threshold(1_000_000)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    if unpicklable := attempt(answer.send, attempt(function, *arguments)):
+        answer.send(unpicklable)
 
-    context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    # Pebble's annotations name `mp_context`, which it ignores.
-    launch: Any = concurrent.process(timeout=timeout, context=context)  # type: ignore[call-overload]
-    with warnings.catch_warnings():  # the only other threads are Pebble's, which wait on pipes
-        warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
-        future: Future[Any] = launch(_work)(function, *arguments)
-    return future
 
+class _Job:
+    def __init__(
+        self, function: Callable[..., Any], arguments: tuple[Any, ...], timeout: float | None
+    ) -> None:
+        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self.answer, writer = context.Pipe(duplex=False)
+        self.process = context.Process(
+            target=_work, args=(writer, function, arguments), daemon=True
+        )
+        with writer, warnings.catch_warnings():  # libraries' idle threads hold no lock of ours
+            warnings.filterwarnings("ignore", ".*multi-threaded.*fork", DeprecationWarning)
+            self.process.start()
+        self.timeout = math.inf if timeout is None else timeout
+        self.deadline = time.monotonic() + self.timeout
 
-def _outcome(future: Future[Any], timeout: float | None) -> Any:
-    from pebble import ProcessExpired
+    @property
+    def is_over(self) -> bool:
+        return self.answer.poll() or time.monotonic() >= self.deadline
 
-    try:
-        return future.result()
-    except TimeoutError:
-        return Failure(f"it did not finish in {timeout:g} s", timed_out=True)
-    except ProcessExpired as death:
-        return Failure(f"its worker process died (exit code {death.exitcode})")
-    except Exception as error:  # its answer could not be pickled
-        return Failure(explain(error))
+    def finish(self) -> Any:
+        try:
+            if self.answer.poll():
+                return self.answer.recv()
+            return Failure(f"it did not finish in {self.timeout:g} s", timed_out=True)
+        except (EOFError, OSError):
+            self.process.join(timeout=1)
+            return Failure(f"its worker process died (exit code {self.process.exitcode})")
+        except Exception as error:  # its answer could not be unpickled
+            return Failure(explain(error))
+        finally:
+            self.answer.close()
+            self.process.kill()
+            self.process.join()
 
 
 class Workers(Generic[Key]):
     """Submit jobs, then iterate over (key, value or Failure) as they finish; more may be added.
 
-    Leaving the `with` block kills whatever still runs.
+    Leaving the `with` block kills whatever still runs. One thread starts and reaps every process:
+    `multiprocessing` can lose track of a process that two threads wait for.
     """
 
     def __init__(self, jobs: int | None = None) -> None:
         self.jobs = jobs or available_cores()
         self._waiting: deque[tuple[Key, Callable[..., Any], Any, float | None]] = deque()
-        self._running: dict[Future[Any], tuple[Key, float | None]] = {}
+        self._running: dict[_Job, Key] = {}
         self._others = set(multiprocessing.active_children())
 
     def submit(
@@ -148,19 +163,22 @@ class Workers(Generic[Key]):
         while self._waiting or self._running:
             while self._waiting and len(self._running) < self.jobs:
                 key, function, arguments, timeout = self._waiting.popleft()
-                self._running[_start(function, arguments, timeout)] = key, timeout
-            for future in wait(self._running, return_when=FIRST_COMPLETED).done:
-                key, timeout = self._running.pop(future)
-                yield key, _outcome(future, timeout)
+                self._running[_Job(function, arguments, timeout)] = key
+            left = min(job.deadline for job in self._running) - time.monotonic()
+            wait([job.answer for job in self._running], min(left, _LONGEST_WAIT))
+            if job := next((job for job in self._running if job.is_over), None):
+                yield self._running.pop(job), job.finish()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # Cancelling a future instead would race with a job that is just finishing.
-        for process in set(multiprocessing.active_children()) - self._others:
+        # Not only those in `_running`: Ctrl-C may come between starting one and noting it.
+        ours = set(multiprocessing.active_children()) - self._others
+        for process in ours:
             process.kill()
-        wait(self._running, timeout=5)
+        for process in ours:
+            process.join()
 
 
 def call(
