@@ -11,22 +11,20 @@ from verify.workers import Failure, Workers, attempt
 LARGEST = 12
 
 
-def _in_turn(function: Callable[..., Any], jobs: Sequence[tuple[Any, ...]]) -> list[Any]:
-    return [attempt(function, *arguments) for arguments in jobs]
+def _in_turn(jobs: Sequence[Callable[[], Any]]) -> list[Any]:
+    return [attempt(job) for job in jobs]
 
 
 class Batches:
     """Like `Workers`. If a batch crashes or hangs, each of its jobs is run again on its own."""
 
-    def __init__(
-        self, workers: Workers[tuple[str, ...]], function: Callable[..., Any], timeout: float
-    ) -> None:
-        self._workers, self._function, self._timeout = workers, function, timeout
-        self._arguments: dict[str, tuple[Any, ...]] = {}
+    def __init__(self, workers: Workers[tuple[str, ...]], timeout: float) -> None:
+        self._workers, self._timeout = workers, timeout
+        self._jobs: dict[str, Callable[[], Any]] = {}
         self._waiting: deque[str] = deque()
 
-    def submit(self, key: str, *arguments: Any, alone: bool) -> None:
-        self._arguments[key] = arguments
+    def submit(self, key: str, job: Callable[[], Any], *, alone: bool) -> None:
+        self._jobs[key] = job
         if alone:
             self._start(key)
         else:
@@ -50,5 +48,5 @@ class Batches:
             self._start(*(self._waiting.popleft() for _ in range(min(share + 1, LARGEST))))
 
     def _start(self, *keys: str) -> None:
-        jobs = [self._arguments[key] for key in keys]
-        self._workers.submit(keys, _in_turn, self._function, jobs, timeout=self._timeout)
+        jobs = [self._jobs[key] for key in keys]
+        self._workers.submit(keys, _in_turn, jobs, timeout=self._timeout)

@@ -11,6 +11,7 @@ import platform
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
@@ -30,6 +31,8 @@ SCHEMA = 1
 # Seconds for one job. This only stops a hang: all real work is limited by counting.
 TIMEOUTS = {"quick": 300.0, "default": 600.0, "deep": 3600.0}
 LIBRARIES = ("bkl-verify", "hypothesis", "mpmath", "numpy", "python-flint", "sympy", "z3-solver")
+
+_SCOUT = "(scout)"  # the key of a job, and no result's id
 
 # Called as each job ends, with the jobs done, the jobs known so far, and that job's id.
 Progress = Callable[[int, int, str], None]
@@ -132,11 +135,30 @@ def _trusted_by(record: ResultRecord) -> set[str]:
     return {id for user in users for id in user.rests_on if is_trusted(id)}
 
 
+def _under(record: ResultRecord) -> list[str]:
+    return sorted({*verdicts.dependencies(record), *_trusted_by(record)})
+
+
+def _scout(ids: Sequence[str], settings: Settings) -> list[str]:
+    """What lies directly under the results, from their derivations alone."""
+    if not RESULTS:  # a worker that was not forked
+        registry.select(settings.targets)
+    return [under for id in ids for under in _under(examine(RESULTS[id], None))]
+
+
 @dataclass
 class _Gathered:
     records: dict[str, ResultRecord] = field(default_factory=dict)
     trusted: dict[str, FactRecord | DefinitionRecord | Failure] = field(default_factory=dict)
     opinions: Counter[str] = field(default_factory=Counter)
+
+    def note(self, id: str, outcome: tuple[Any, Any] | Failure) -> None:
+        value, opinions = (outcome, None) if isinstance(outcome, Failure) else outcome
+        self.opinions.update(opinions)
+        if is_trusted(id):
+            self.trusted[id] = value
+        else:
+            self.records[id] = _error(id, value.message) if isinstance(value, Failure) else value
 
 
 def _gather(
@@ -152,30 +174,30 @@ def _gather(
         importlib.import_module(library)
     if PROFILES[settings.profile].result.steered and len(ids) > 2:
         warm_up()
-    found, targets, known = _Gathered(), set(ids), set(ids)
+    found, targets, known = _Gathered(), set(ids), set[str]()
     with Workers[tuple[str, ...]](jobs) as workers:
-        batches = Batches(workers, _job, timeout)
+        batches = Batches(workers, timeout)
 
-        def submit(new: Iterable[str]) -> None:
-            for id in new:
-                small = is_trusted(id) or (id in RESULTS and RESULTS[id].auxiliary)
-                batches.submit(id, id, settings, id in targets, second_opinion, alone=not small)
+        def submit(wanted: Iterable[str]) -> None:
+            for id in wanted:
+                if id not in known:
+                    known.add(id)
+                    job = partial(_job, id, settings, id in targets, second_opinion)
+                    small = is_trusted(id) or (id in RESULTS and RESULTS[id].auxiliary)
+                    batches.submit(id, job, alone=not small)
 
-        submit(dict.fromkeys(ids))
-        for done, (id, outcome) in enumerate(batches, 1):
-            value, opinions = (outcome, None) if isinstance(outcome, Failure) else outcome
-            found.opinions.update(opinions)
-            if is_trusted(id):
-                found.trusted[id] = value
-            elif isinstance(value, Failure):
-                found.records[id] = _error(id, value.message)
-            else:
-                found.records[id] = value
-                under = {*verdicts.dependencies(value), *_trusted_by(value)}
-                submit(sorted(under - known))
-                known |= under
+        submit(ids)
+        if len(ids) < workers.jobs:  # idle cores need not wait for the numeric checks
+            batches.submit(_SCOUT, partial(_scout, ids, settings), alone=True)
+        for id, outcome in batches:
+            if id == _SCOUT:
+                submit(() if isinstance(outcome, Failure) else outcome)
+                continue
+            found.note(id, outcome)
+            if id in found.records:
+                submit(_under(found.records[id]))
             if progress:
-                progress(done, len(known), id)
+                progress(len(found.records) + len(found.trusted), len(known), id)
     return found
 
 
