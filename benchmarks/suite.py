@@ -17,7 +17,7 @@ SHORT = [
     "list",
     "check 'x^2 + 1 >= 2*x'",
     "run vbkl.lemma-30",
-    "run vbkl.lemma-26",
+    "run vbkl.lemma-23",
     "run bkl.theorem-3.3",
     *(f"search {id} --scale 0.999999" for id in ("vbkl.lemma-30", "vbkl.lemma-26", "bkl.lemma-13")),
 ]

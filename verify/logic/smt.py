@@ -84,8 +84,8 @@ _SHARED: ContextVar[_Shared | None] = ContextVar("shared solver", default=None)
 def shared_solver() -> Iterator[None]:
     """Inside, easy problems share a solver, which is several times as fast.
 
-    What it leaves open is asked again on its own, so sharing loses no proof. It may find one that
-    depends on the problems before it, so a proof that is to be stored is made outside.
+    Whether it runs out of work can depend on the problems before. So a full attempt that it leaves
+    open is asked again on its own, and a proof that is to be stored is made outside.
     """
     token = _SHARED.set(_Shared())
     try:
