@@ -139,11 +139,12 @@ def _under(record: ResultRecord) -> list[str]:
     return sorted({*verdicts.dependencies(record), *_trusted_by(record)})
 
 
-def _scout(ids: Sequence[str], settings: Settings) -> list[str]:
-    """What lies directly under the results, from their derivations alone."""
+def _scout(id: str, settings: Settings) -> list[str]:
+    """What lies directly under a result, from its derivations alone."""
     if not RESULTS:  # a worker that was not forked
         registry.select(settings.targets)
-    return [under for id in ids for under in _under(examine(RESULTS[id], None))]
+    with contextlib.redirect_stdout(None):  # its own job prints the same
+        return _under(examine(RESULTS[id], None))
 
 
 @dataclass
@@ -187,17 +188,20 @@ def _gather(
                     batches.submit(id, job, alone=not small)
 
         submit(ids)
-        if len(ids) < workers.jobs:  # idle cores need not wait for the numeric checks
-            batches.submit(_SCOUT, partial(_scout, ids, settings), alone=True)
-        for id, outcome in batches:
-            if id == _SCOUT:
-                submit(() if isinstance(outcome, Failure) else outcome)
-                continue
-            found.note(id, outcome)
-            if id in found.records:
-                submit(_under(found.records[id]))
+        if len(ids) == 1 < workers.jobs:  # the other cores need not wait for its numeric checks
+            batches.submit(_SCOUT, partial(_scout, ids[0], settings), alone=True)
+        for key, outcome in batches:
+            id = ids[0] if key == _SCOUT else key
+            if key == _SCOUT and not isinstance(outcome, Failure):
+                submit(outcome)
+            elif id not in found.records:  # a scout's failure is its result's
+                found.note(id, outcome)
+                submit(_under(found.records[id]) if id in found.records else ())
+            done = len(found.records) + len(found.trusted)
             if progress:
-                progress(len(found.records) + len(found.trusted), len(known), id)
+                progress(done, len(known), id)
+            if done == len(known):
+                break
     return found
 
 

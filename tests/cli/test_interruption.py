@@ -17,8 +17,9 @@ HANGS = """
 
     @square.derivation
     def _(p):
-        pathlib.Path("starting").write_text(str(os.getpid()))
-        os.rename("starting", "worker")
+        pid = str(os.getpid())
+        pathlib.Path(pid).write_text(pid)
+        os.rename(pid, "worker")
         sum(range(10**15))  # never gives up the GIL
 """
 

@@ -86,6 +86,12 @@ def test_a_crash_or_hang_spares_the_lemmas_in_its_batch(project):
     assert (len(results), unproved) == (30, {"lemma.square-1": "error", "lemma.square-9": "error"})
 
 
+def test_a_lone_result_prints_once(project):
+    derivation = "square.derivation(lambda p: print('a note') or p.conclude())\n"
+    project.write("a.py", project.square("my.a", derived=False), derivation)
+    assert project.cli("run", ".", "--jobs", "2").stderr.count("a note") == 1
+
+
 def test_a_run_leaves_nothing_in_the_working_folder(project):
     project.write("a.py", project.square("my.a"))
     assert project.cli("run", ".").returncode == 0
