@@ -32,7 +32,8 @@ class Profile:
     lemma: Effort  # a supporting lemma that is derived
     open_step: Effort  # a step that is assumed, or follows from one that is
     citing_step: Effort  # a printed step that cites a result, which may yet be refuted
-    closed_step: int  # cases for any other: they cross-check the kernel, facts and implementation
+    # Shared cases for any other, which cross-check the kernel, the facts and the implementation.
+    closed_step: int | None  # None: it is attacked on its own, like a citing step
 
 
 PROFILES = {
@@ -45,7 +46,11 @@ PROFILES = {
         1,
     ),
     "deep": Profile(
-        Effort(100, 1500, 500, 500), Effort(50, 200), Effort(100, 500, 100, 200), Effort(10, 40), 50
+        Effort(100, 1500, 500, 500),
+        Effort(50, 200),
+        Effort(100, 500, 100, 200),
+        Effort(10, 40),
+        None,
     ),
 }
 
@@ -154,7 +159,7 @@ def _attack_step(
     if step.instances:
         effort = dataclasses.replace(profile.citing_step, tries=profile.open_step.tries)
         return attack(goal, effort, 0, step.instances)
-    if record.printed and record.cites:
+    if profile.closed_step is None or (record.printed and record.cites):
         return attack(goal, profile.citing_step)
     return shared.check(goal, profile.closed_step, CLOSED_STEP_TRIES)
 

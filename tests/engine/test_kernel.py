@@ -58,6 +58,10 @@ MISUSES = {
         function(REAL, lambda t: t >= 0), number(0)
     ),
     "a loose bound variable": lambda: kernel.assume(bound(0, REAL) > 0),
+    "a loose bound variable among values": lambda: kernel.instance(
+        forall(REAL, lambda t: t > 0), (bound(0, REAL),)
+    ),
+    "a list inside a tuple": lambda: kernel.conjunction(x > 0, (positive, [positive])),
     "a number as a theorem": lambda: kernel.assume(x),
     "evaluating in a small model": lambda: computation.evaluation(
         forall(ANY, lambda a, b, c, d: any_of(*(p == q for p, q in combinations((a, b, c, d), 2))))

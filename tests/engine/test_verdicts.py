@@ -14,7 +14,9 @@ from verify import (
     Symbol,
     fact,
     floor,
+    if_else,
     indicator,
+    integers_from,
     integral,
     interval,
     last_term,
@@ -26,8 +28,12 @@ from verify import (
     sqrt,
     witness,
 )
+from verify.examine import PROFILES
+from verify.logic.terms import variable
+from verify.numeric.evaluate import Case, Program
 from verify.record import Verdict
 from verify.results import Result
+from verify.search.attack import attack
 from verify.statements import FACTS
 
 
@@ -301,6 +307,39 @@ def test_closed_steps_are_checked_on_values_from_their_own_scopes(judge):
         (True, 1, True),
         (True, 1, False),
     ]
+
+
+def test_a_stored_instance_is_tried_after_many_that_cannot_be_evaluated():
+    opaque = Symbol("unevaluated", (), REAL)()
+
+    def claim(x: Real):
+        return Claim(holds=if_else(x == 1234, 0, opaque) > 1)
+
+    instances = [*({"x": k} for k in range(10)), {"x": 1234}]
+    evidence = attack(stated(claim).goal, PROFILES["quick"].result, 0, instances)
+    assert evidence.failure.values == {"x": 1234}
+
+
+def test_the_deep_profile_tries_edge_cases_on_a_closed_step(judge):
+    def nonzero(n: Natural):
+        return Claim(holds=n > 0)
+
+    wrong = stated(nonzero, name="nonzero")
+
+    def derive(p):
+        with p.scope():
+            n = p.fix("n", integers_from(0, 10**9))
+            p.have(2 * n > 0, wrong(n))
+
+    (step,) = judge(stated(square, derive), "deep").steps
+    assert step.counterexample.witness["n"] == "0"
+
+
+def test_a_truth_is_forgotten_when_its_variable_changes():
+    t = variable("t")
+    case = Case(Program(), {t: 1})
+    assert case(t > 0) is True
+    assert case.extended(t, -1)(t > 0) is False
 
 
 def test_a_lemma_with_no_derivation_gets_the_cases_of_a_result(judge):

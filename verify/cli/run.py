@@ -12,20 +12,23 @@ class Requirement(StrEnum):
     PROVED = "proved"
 
 
+Require = Annotated[
+    Requirement | None, typer.Option(help="Fail unless every result has this verdict.")
+]
+Accept = Annotated[bool, typer.Option("--accept", help="Record these verdicts in the baseline.")]
+SecondOpinion = Annotated[
+    bool, typer.Option("--second-opinion", help="Put each of z3's proofs to cvc5 as well.")
+]
+
+
 def run(
     targets: common.Targets = None,
     seed: common.Seed = 0,
     jobs: common.Jobs = None,
     profile: common.Profile = common.ProfileName.DEFAULT,
-    require: Annotated[
-        Requirement | None, typer.Option(help="Fail unless every result has this verdict.")
-    ] = None,
-    accept: Annotated[
-        bool, typer.Option("--accept", help="Record these verdicts in the baseline.")
-    ] = False,
-    second_opinion: Annotated[
-        bool, typer.Option("--second-opinion", help="Put each of z3's proofs to cvc5 as well.")
-    ] = False,
+    require: Require = None,
+    accept: Accept = False,
+    second_opinion: SecondOpinion = False,
     timeout: common.Timeout = None,
     as_json: common.Json = False,
 ) -> None:

@@ -81,7 +81,9 @@ class Case:
     def extended(self, var: Var, value: Any) -> Case:
         """With one more variable. A new candidate can sharpen any value but a certain truth."""
         case = Case(self.program, {**self.values, var: value})
-        case.known = {term: True for term, known in self.known.items() if known is True}
+        case.known = {
+            t: True for t, known in self.known.items() if known is True and var not in t.free
+        }
         return case
 
     def candidates(self, sort: Sort) -> list[Any]:

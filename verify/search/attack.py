@@ -18,7 +18,6 @@ from verify.search.shrinking import shrink
 from verify.statements import Goal
 
 SHRINKING_CASES = 80
-UNEVALUATED_CASES = 20  # after about this many, and no valid one, an attack gives up
 
 _fraction = lru_cache(maxsize=4096)(Fraction)  # most draws lie on a few coarse grids
 
@@ -91,23 +90,22 @@ class _Found(BaseException):
 
 
 class _Attack:
-    def __init__(self, goal: Goal, effort: Effort) -> None:
-        self.tries, self.patience = effort.tries, UNEVALUATED_CASES + effort.edge
+    def __init__(self, goal: Goal, tries: int) -> None:
+        self.tries = tries
         self.builder, self.evidence = Builder(goal), Evidence()
         self.best: Candidate | None = None  # of those that were drawn: an instance stays as written
 
     def note(self, case: Candidate, *, drawn: bool = True) -> bool:
         if drawn and (self.best is None or case.rank > self.best.rank):
             self.best = case
-        self.patience -= case.trial.reason is not None
         return self.evidence.note(case.trial)
 
     def sample(
         self, sources: Iterator[Source], wanted: int, fixed: Mapping[str, Any] | None = None
     ) -> int:
         evidence, valid = self.evidence, 0
-        for _ in range(wanted * self.tries):
-            hopeless = self.patience <= 0 and not evidence.cases + valid
+        for attempt in range(wanted * self.tries):
+            hopeless = attempt >= 40 and not evidence.cases + valid and evidence.obstacle
             if valid >= wanted or evidence.failure or hopeless:
                 break
             if case := self.builder.build(Recipe(fixed=fixed or {}), next(sources)):
@@ -170,7 +168,7 @@ def attack(
     goal: Goal, effort: Effort, seed: int = 0, instances: Sequence[Mapping[str, Any]] = ()
 ) -> Evidence:
     """Stops at the first failure. The chosen cases and the climb do not depend on the seed."""
-    run, edges = _Attack(goal, effort), streams(0, goal.id, edges=True)
+    run, edges = _Attack(goal, effort.tries), streams(0, goal.id, edges=True)
     evidence, variables = run.evidence, run.builder.tester.variables
     for instance in instances:
         if unknown := instance.keys() - {variable.name for variable in variables}:
