@@ -260,6 +260,13 @@ class Derivation:
         theorem = prove(claim, self.premises(reasons), self.context, patient=patient)
         return Known(theorem, self.current)
 
+    def at_once(self, claim: Term, *by: Reason) -> Known | None:
+        """The goal if the first, cheap attempt closes it. For a guess that more reasons follow."""
+        with suppress(Open):
+            premises = self.premises(list(_flatten(by)))
+            return Known(prove(claim, premises, self.context, tries=1), self.current)
+        return None
+
     def require_defined(self, known: Known, reasons: Sequence[Any]) -> Theorem:
         """The same theorem, now also resting on what shows that its terms have values."""
         condition = definedness(known.formula)
@@ -282,12 +289,15 @@ class Derivation:
         }
 
     def _show_defined(self, condition: Term, reasons: Sequence[Any]) -> Theorem:
+        if obvious := self.at_once(condition):
+            self._have_values.append((obvious, False))
+            return obvious.theorem
         plain = [reason for reason in reasons if not isinstance(reason, Tactic)]
         here = self.current.chain()
         earlier = [k for k in self.shown if k.scope in here and not _assumes(k.theorem)]
-        for extra, patient in (((), False), (plain, True), ([*plain, *earlier], True), ((), True)):
+        for extra in (plain, [*plain, *earlier], ()):
             with suppress(Open):
-                defined = self.prove(condition, *extra, patient=patient)
+                defined = self.prove(condition, *extra)
                 self._have_values.append((defined, bool(extra)))
                 return defined.theorem
         raise Open(condition, "a quotient, root, logarithm or power may have no value")

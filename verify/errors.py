@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import traceback
+from functools import cache
 from pathlib import Path
 
 _ENGINE = Path(__file__).parent
@@ -13,6 +14,7 @@ class UsageError(Exception):
     """The request cannot be carried out as given. The command line prints it and exits with 2."""
 
 
+@cache
 def short_path(path: Path | str) -> str:
     """The path from the folder that holds the file's package, which is the same on any machine."""
     path = root = Path(path)

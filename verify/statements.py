@@ -11,7 +11,7 @@ from typing import Any, get_args
 from verify.kinds import CONSTANT, Kind, Variable, declare
 from verify.logic import kernel
 from verify.logic.definitions import Definition
-from verify.logic.instances import AUTOMATIC, Rule
+from verify.logic.instances import Rule, fire_everywhere
 from verify.logic.kernel import Theorem
 from verify.logic.language import all_of, close, implies
 from verify.logic.prover import Premises
@@ -274,8 +274,7 @@ class Fact:
         rule = Citation(clause).rule()
         if not rule.triggers or any(not rule.flexible <= t.free for t in rule.triggers):
             raise TypeError(f"each trigger of {clause.name} must mention all its variables")
-        for head in rule.patterns_by_head:
-            AUTOMATIC[head].append(rule)
+        fire_everywhere(rule)
         return clause
 
 

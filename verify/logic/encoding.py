@@ -9,9 +9,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, count
-from typing import NamedTuple
 
 from verify.logic import laws
 from verify.logic.language import MAX, MIN, RECIPROCAL
@@ -71,7 +72,14 @@ def _shape(term: Term, holes: list[Term]) -> object:
     if isinstance(term, Bound):
         return term.index
     head = (term.symbol, term.sorts) if isinstance(term, App) else term.sort.args[0]
-    return head, *(_shape(part, holes) for part in parts(term))
+    return head, *[_shape(part, holes) for part in parts(term)]
+
+
+@lru_cache(maxsize=20_000)
+def _lambda(term: Lam) -> tuple[object, list[Term]]:
+    """A lambda as an unknown function, and its arguments."""
+    holes: list[Term] = []
+    return (term.sort.args[0], _shape(term.body, holes)), holes
 
 
 def _reciprocal(term: Term) -> Term:
@@ -91,7 +99,8 @@ def _native(term: App) -> tuple[str, tuple[Term, ...]] | None:
     return None
 
 
-class Entry(NamedTuple):
+@dataclass(slots=True)
+class Entry:
     name: str
     operands: Sequence[Term] = ()
     function: object = None  # which unknown function gives it, if one does
@@ -106,44 +115,53 @@ class Script:
 
     def __init__(self, *, pure: bool = False) -> None:
         self.pure = pure
-        self.lines: list[str] = []
+        self._lines: list[str] = []
         self.entries: dict[Term, Entry] = {TRUE: Entry("true"), FALSE: Entry("false")}
         self._functions: dict[object, str] = {}
         self._serial = count()
 
+    def asserting(self, formulas: Iterable[str]) -> str:
+        """SMT-LIB text that asserts these, after the declarations not yet handed out."""
+        assertions = [f"(assert {formula})" for formula in formulas]
+        lines, self._lines = self._lines, []
+        return "\n".join(lines + assertions)
+
     def name(self, term: Term) -> str:
-        if term not in self.entries:
-            self.entries[term] = self._translate(term)
-        return self.entries[term].name
+        entry = self.entries.get(term)
+        if entry is None:
+            entry = self.entries[term] = self._translate(term)
+        return entry.name
 
     def _translate(self, term: Term) -> Entry:
-        if isinstance(term, Num):
-            return Entry(_numeral(term.value))
-        if isinstance(term, Lam):
-            holes: list[Term] = []
-            return self._unknown(term, (term.sort.args[0], _shape(term.body, holes)), holes)
-        if not isinstance(term, App):
-            return self._unknown(term, id(term), ())
+        if type(term) is not App:
+            return self._translate_simple(term)
         if (native := _native(term)) is None:
             return self._unknown(term, (term.symbol, term.sorts), term.args)
         template, operands = native
-        names, apart = [self.name(operand) for operand in operands], None
+        names, apart = list(map(self.name, operands)), None
         if self.pure and _is_relation(term) and all(arg.sort is INT for arg in operands):
             apart = "(or (<= (+ {0} 1) {1}) (= {0} {1}) (<= (+ {1} 1) {0}))".format(*names)
         return Entry(self._define(term, template.format(*names)), operands, None, apart)
 
+    def _translate_simple(self, term: Term) -> Entry:
+        if isinstance(term, Num):
+            return Entry(_numeral(term.value))
+        if isinstance(term, Lam):
+            return self._unknown(term, *_lambda(term))
+        return self._unknown(term, id(term), ())
+
     def _define(self, term: Term, meaning: str) -> str:
         name = f"t{next(self._serial)}"
-        self.lines.append(f"(define-fun {name} () {_sort(term)} {meaning})")
+        self._lines.append(f"(define-fun {name} () {_sort(term)} {meaning})")
         return name
 
     def _declare(self, takes: Sequence[str], gives: str) -> str:
         name = f"u{next(self._serial)}"
-        self.lines.append(f"(declare-fun {name} ({' '.join(takes)}) {gives})")
+        self._lines.append(f"(declare-fun {name} ({' '.join(takes)}) {gives})")
         return name
 
     def _unknown(self, term: Term, head: object, args: Sequence[Term]) -> Entry:
-        names = [self.name(arg) for arg in args]
+        names = list(map(self.name, args))
         # Numbers and objects share z3's reals, so they must not share an unknown function.
         key = head, *[t.sort.widened() for t in (term, *args)]
         if self.pure:
@@ -180,10 +198,6 @@ class Problem:
         if script.pure:
             self._assert_congruences()
 
-    @property
-    def text(self) -> str:
-        return "\n".join([*self.script.lines, *(f"(assert {a})" for a in self.assertions)])
-
     def _assert(self, formulas: Iterable[Term]) -> None:
         for formula in formulas:
             name = self.script.name(formula)
@@ -192,15 +206,15 @@ class Problem:
             self.assertions.append(name)
 
     def _use(self, term: Term) -> None:
-        _, operands, function, integrality = entry = self.script.entries[term]
-        if function and isinstance(term, App):
+        entry = self.script.entries[term]
+        if entry.function and isinstance(term, App):
             self._unknowns.append(term)
-        for operand in operands:
+        for operand in entry.operands:
             if operand not in self._used:
                 self._use(operand)
         self._used[term] = entry
-        if integrality:
-            self.assertions.append(integrality)
+        if entry.integrality:
+            self.assertions.append(entry.integrality)
 
     def _assert_congruences(self) -> None:
         """Equal numbers give equal values, for functions with few uses."""

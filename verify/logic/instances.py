@@ -9,13 +9,13 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import islice, product
 
 from verify.logic import kernel
 from verify.logic.definitions import Definition
 from verify.logic.kernel import Theorem
-from verify.logic.matching import Binding, closed_parts, head_of, match, patterns_in
+from verify.logic.matching import Binding, Pattern, closed_parts, head_of, patterns_in
 from verify.logic.sorts import BOOL, A, B, Sort, SortError, fit
 from verify.logic.terms import (
     AND,
@@ -28,6 +28,7 @@ from verify.logic.terms import (
     OR,
     SOME,
     App,
+    Symbol,
     Term,
     Var,
     fresh,
@@ -40,6 +41,8 @@ from verify.logic.terms import (
 BEST_PER_ROUND = 14  # instances of one rule
 MOST_JOINS = 300
 MOST_PREMISES = 700
+
+_CONNECTIVES = {AND, OR, NOT, IMPLIES}
 
 
 @dataclass(eq=False)
@@ -58,36 +61,37 @@ class Rule:
         return frozenset(self.variables)
 
     @cached_property
-    def patterns(self) -> list[App]:
+    def patterns(self) -> list[Pattern]:
         chosen = [t for t in self.triggers if isinstance(t, App) and t.free & self.flexible]
-        return chosen or patterns_in(self.body, self.flexible)
-
-    @cached_property
-    def patterns_by_head(self) -> dict[object, list[App]]:
-        grouped = defaultdict(list)
-        for pattern in self.patterns:
-            grouped[head_of(pattern, self.flexible)].append(pattern)
-        return grouped
+        terms = chosen or patterns_in(self.body, self.flexible)
+        return [Pattern(term, self.flexible, self.sorts) for term in terms]
 
 
-# Rules that fire in every step, keyed by the head of their trigger.
-AUTOMATIC: dict[object, list[Rule]] = defaultdict(list)
+# The triggers of the rules that fire in every step, by their head.
+_AUTOMATIC: dict[object, tuple[tuple[Pattern, Rule], ...]] = {}
+
+
+def fire_everywhere(rule: Rule) -> None:
+    for pattern in rule.patterns:
+        _AUTOMATIC[pattern.head] = (*_AUTOMATIC.get(pattern.head, ()), (pattern, rule))
+    _triggered.cache_clear()
 
 
 # The steps of one derivation share most of their terms, so what follows is remembered.
 _remembered = lru_cache(maxsize=20_000)
 _choice = _remembered(kernel.choice)
+_extensionality = _remembered(kernel.extensionality)
+_instance = _remembered(kernel.instance)
 
 
 @_remembered
-def _triggered(term: App, *rules: Rule) -> list[Theorem]:
-    theorems, head = [], head_of(term)
-    for rule in rules:
-        for pattern in rule.patterns_by_head[head]:
-            if found := match(pattern, term, rule.flexible, rule.sorts):
-                with suppress(SortError):  # a number matched where only an integer will do
-                    values = tuple(found.values[var] for var in rule.variables)
-                    theorems.append(rule.make(values, found.sorts))
+def _triggered(term: App) -> list[Theorem]:
+    theorems = []
+    for pattern, rule in _AUTOMATIC[head_of(term)]:
+        if found := pattern.match(term):
+            with suppress(SortError):  # a number matched where only an integer will do
+                values = tuple(found.values[var] for var in rule.variables)
+                theorems.append(rule.make(values, found.sorts))
     return theorems
 
 
@@ -112,9 +116,19 @@ def _quantifier_rule(formula: Term, polarity: int) -> Rule:
         body = parts(body)[0](variables[-1])
 
     def make(values: tuple[Term, ...], _: object) -> Theorem:
-        return kernel.instance(formula, values)
+        return _instance(formula, values)
 
     return Rule(variables, body, make, sorts={A: A, B: B}, polarity=polarity)
+
+
+@cache
+def _may_unfold(symbol: Symbol) -> bool:
+    return symbol is APPLY or isinstance(symbol, Definition) or bool(symbol.ranges_over)
+
+
+@_remembered
+def _heads_under_binder(term: App) -> set[Symbol | None]:
+    return {spine(inner)[0].symbol for inner in subterms(term.args[-1]) if inner.loose}
 
 
 class Instances:
@@ -130,9 +144,9 @@ class Instances:
         self._seen: set[Term] = set()
         self._walked: set[tuple[Term, int]] = set()
         self._made: set[tuple[int, ...]] = set()
-        self._queue: deque[App] = deque()
+        self._queue: deque[tuple[App, object]] = deque()  # with their heads
         self._postponed: list[tuple[Term, Definition]] = []
-        self._matches: dict[tuple[int, int], tuple[int, list[Binding]]] = {}
+        self._matches: dict[Pattern, tuple[int, list[Binding]]] = {}
 
     def add(self, theorem: Theorem, *, walk: bool = True) -> None:
         if theorem.formula not in self.premises:
@@ -145,24 +159,24 @@ class Instances:
         if (formula, polarity) in self._walked:
             return
         self._walked.add((formula, polarity))
-        args = parts(formula)
-        if has(formula, AND, OR, NOT, IMPLIES):
-            self.walk(args[0], -polarity if has(formula, NOT, IMPLIES) else polarity)
-            for arg in args[1:]:
-                self.walk(arg, polarity)
+        symbol, args = formula.symbol, parts(formula)
+        if symbol in _CONNECTIVES:
+            self.walk(args[0], -polarity if symbol is NOT or symbol is IMPLIES else polarity)
+            if symbol is not NOT:
+                self.walk(args[1], polarity)
             return
-        if has(formula, EQ) and args[0].sort is BOOL:
+        if symbol is EQ and args[0].sort is BOOL:
             for arg, sign in product(args, (+1, -1)):
                 self.walk(arg, sign)
             return
         self._index(formula)
-        if has(formula, FORALL, EXISTS):
-            if has(formula, FORALL) == (polarity > 0):
+        if symbol is FORALL or symbol is EXISTS:
+            if (symbol is FORALL) == (polarity > 0):
                 self._add_quantifier(formula, polarity)
             else:
                 self._add_equivalent(_choice(formula), polarity)
-        elif has(formula, EQ) and args[0].sort.is_function:
-            self._add_equivalent(kernel.extensionality(*args), polarity)
+        elif symbol is EQ and args[0].sort.is_function:
+            self._add_equivalent(_extensionality(*args), polarity)
 
     def _add_equivalent(self, equation: Theorem, polarity: int) -> None:
         self.add(equation, walk=False)
@@ -170,13 +184,14 @@ class Instances:
 
     def _index(self, root: Term) -> None:
         for term in closed_parts(root, self._seen):
-            if isinstance(term, Var) or has(term, SOME):
+            if type(term) is Var or term.symbol is SOME:
                 self.names.append(term)
-            elif isinstance(term, App):
-                self.terms[head_of(term)].append(term)
+            elif type(term) is App:
+                self.terms[head := head_of(term)].append(term)
                 if term.symbol is APPLY:
                     self.terms[None].append(term)
-                self._queue.append(term)
+                if head in _AUTOMATIC or _may_unfold(term.symbol):
+                    self._queue.append((term, head))
 
     def _add_quantifier(self, formula: Term, polarity: int) -> None:
         rule = _quantifier_rule(formula, polarity)
@@ -204,13 +219,13 @@ class Instances:
     def settle(self) -> None:
         """Unfold definitions and fire the automatic rules, until nothing new appears."""
         while self._queue and len(self.premises) < MOST_PREMISES:
-            term = self._queue.popleft()
+            term, head = self._queue.popleft()
             self._unfold(term)
-            before = len(self.premises)
-            if rules := AUTOMATIC.get(head_of(term)):
-                for theorem in _triggered(term, *rules):
+            if head in _AUTOMATIC:
+                before = len(self.premises)
+                for theorem in _triggered(term):
                     self.add(theorem)
-            self.incidental.update(islice(self.premises, before, None))
+                self.incidental.update(islice(reversed(self.premises), len(self.premises) - before))
 
     def _unfold(self, term: App) -> None:
         head = spine(term)[0]
@@ -220,9 +235,8 @@ class Instances:
                 self._postponed.append((term, symbol))
             elif symbol in self.definitions or (symbol.automatic and not term.sort.is_function):
                 self._add_unfolding(term, symbol)
-        if term.symbol.ranges_over:  # a sum or supremum, whose body has no ground instances
-            heads = (spine(t)[0] for t in subterms(term.args[-1]) if t.loose)
-            inside = {head.symbol for head in heads if isinstance(head, App)}
+        if term.symbol.ranges_over and self.definitions:  # its body has no ground instances
+            inside = _heads_under_binder(term)
             self._postponed += [(term, d) for d in self.definitions if d in inside]
 
     def _add_unfolding(self, term: Term, definition: Definition) -> None:
@@ -242,16 +256,15 @@ class Instances:
             self._instantiate(rule, tuple(binding.values[v] for v in rule.variables), binding.sorts)
         self.settle()
 
-    def _found(self, rule: Rule, pattern: App) -> list[Binding]:
-        targets = self.terms.get(head_of(pattern, rule.flexible), [])
-        count, found = self._matches.get((id(rule), id(pattern)), (0, []))
-        attempts = (match(pattern, t, rule.flexible, rule.sorts) for t in targets[count:])
-        found += [binding for binding in attempts if binding]
-        self._matches[id(rule), id(pattern)] = len(targets), found
+    def _found(self, pattern: Pattern) -> list[Binding]:
+        targets = self.terms.get(pattern.head, [])
+        count, found = self._matches.get(pattern, (0, []))
+        found += filter(None, map(pattern.match, targets[count:]))
+        self._matches[pattern] = len(targets), found
         return found
 
     def _best(self, rule: Rule) -> list[Binding]:
-        found = [(pattern, self._found(rule, pattern)) for pattern in rule.patterns]
+        found = [(pattern.term, self._found(pattern)) for pattern in rule.patterns]
         complete: dict[tuple[int, ...], Binding] = {}
         starts = [binding for _, bindings in found for binding in bindings]
         for start in starts or [Binding({}, dict(rule.sorts))]:
@@ -264,7 +277,7 @@ class Instances:
                 break
 
         def support(binding: Binding) -> int:
-            return sum(p.size for p, options in found if any(map(binding.merged, options)))
+            return sum(p.size for p, options in found if any(map(binding.agrees_with, options)))
 
         if len(complete) <= BEST_PER_ROUND:
             return list(complete.values())
@@ -279,10 +292,10 @@ class Instances:
             return
         for place, (pattern, options) in enumerate(found):
             if not pattern.free.isdisjoint(missing):
-                merged = [both for option in options if (both := binding.merged(option))]
-                for both in merged:
-                    yield from self._complete(rule, both, found[place + 1 :])
-                if merged:
+                agreeing = list(filter(binding.agrees_with, options))
+                for option in agreeing:
+                    yield from self._complete(rule, binding.merged(option), found[place + 1 :])
+                if agreeing:
                     return
         if len(missing) <= 2:  # no pattern shows them: try the problem's own variables
             for name in [n for n in self.names if n.sort.widened() is missing[0].sort.widened()][

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TypeAlias
 
 from verify.logic import kernel, laws
@@ -51,7 +52,12 @@ def _transcendental(formulas: Sequence[Term]) -> bool:
 
 
 def prove(
-    goal: Term, given: Premises, context: Sequence[Theorem], *, patient: bool = True
+    goal: Term,
+    given: Premises,
+    context: Sequence[Theorem],
+    *,
+    patient: bool = True,
+    tries: int | None = None,
 ) -> Theorem:
     """Raises `Open` if the goal does not follow. An impatient attempt skips the costly methods."""
     for theorem in (*given.theorems, *context):
@@ -94,7 +100,7 @@ def prove(
             yield from briefly(tuple(problem.premises.values()), 1)
         yield from hard
 
-    for premises, method in attempts():
+    for premises, method in islice(attempts(), tries):
         try:
             return kernel.decide(goal, premises, method)
         except Rejected as answer:

@@ -63,18 +63,32 @@ class _Shared:
         self._idle: tuple[Any, Script] | None = None
 
     def answer(self, formulas: Sequence[Term], level: int) -> str:
-        # A solver that raised or ran out of work is not put back: z3 may hang in undoing it.
-        solver, script = self._idle or (_solver_for("smt-short"), Script())
-        self._idle = None
-        problem = Problem(formulas, level, script)
-        solver.push()
-        solver.from_string(problem.text)
-        script.lines.clear()  # the solver's parser keeps declarations, also past a `pop`
-        answer = _check(solver, "smt-short")
+        """Most steps need no law, and the laws are half of a problem, so they come second."""
+        solver, script = self._open()
+        asserted = dict.fromkeys(map(script.name, formulas))
+        answer = _ask(solver, script.asserting(asserted))
+        if answer == "unknown":
+            (solver, script), asserted = self._open(), {}
+        if answer != "unsat":
+            whole = Problem(formulas, level, script).assertions
+            if rest := [assertion for assertion in whole if assertion not in asserted]:
+                answer = _ask(solver, script.asserting(rest))
         if answer != "unknown":
             solver.pop()
             self._idle = solver, script
         return answer
+
+    def _open(self) -> tuple[Any, Script]:
+        # A solver that raised or ran out of work is not put back: z3 may hang in undoing it.
+        solver, script = self._idle or (_solver_for("smt-short"), Script())
+        self._idle = None
+        solver.push()
+        return solver, script
+
+
+def _ask(solver: Any, text: str) -> str:
+    solver.from_string(text)  # its parser keeps declarations, also past a `pop`
+    return _check(solver, "smt-short")
 
 
 _SHARED: ContextVar[_Shared | None] = ContextVar("shared solver", default=None)
@@ -100,7 +114,8 @@ def entails(premises: Sequence[Term], goal: Term, method: str) -> str:
     formulas, pure = [*premises, ~goal], engine.startswith("nlsat")
 
     def text() -> str:
-        return Problem(formulas, int(level), Script(pure=pure)).text
+        script = Script(pure=pure)
+        return script.asserting(Problem(formulas, int(level), script).assertions)
 
     shared = None if pure else _SHARED.get()
     answer = shared.answer(formulas, int(level)) if shared else "unknown"

@@ -10,6 +10,7 @@ from __future__ import annotations
 import inspect
 import itertools
 import operator
+import sys
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -27,13 +28,16 @@ Argument: TypeAlias = "Operand | Callable[..., Any]"
 
 def _operator(name: str, *, reflected: bool = False) -> Callable[[Term, Operand], Term]:
     def method(self: Term, other: Operand) -> Term:
-        return _operate(name, other, self) if reflected else _operate(name, self, other)
+        args = (coerce(other), self) if reflected else (self, coerce(other))
+        if args[0].sort.is_number and args[1].sort.is_number:
+            return SYMBOLS[name].build((), args)
+        return _operate(name, *args)
 
     return method
 
 
 class Term:
-    __slots__ = ("__weakref__", "free", "loose", "size", "sort")
+    __slots__ = ("__weakref__", "_key", "free", "loose", "size", "sort")
     __iter__ = None  # indexing builds a term, so Python must not iterate by it
     __hash__ = object.__hash__
 
@@ -41,6 +45,8 @@ class Term:
     free: frozenset[Var]
     loose: int  # how many enclosing binders the term refers to
     size: int
+    symbol: Symbol | None = None  # only an application has one
+    _key: tuple[object, ...]
 
     __add__, __radd__ = _operator("add"), _operator("add", reflected=True)
     __sub__, __rsub__ = _operator("sub"), _operator("sub", reflected=True)
@@ -57,19 +63,19 @@ class Term:
         return _operate("abs", self)
 
     def __eq__(self, other: Operand) -> Term:  # type: ignore[override]
-        return EQ(self, other)
+        return EQ.build((), (self, coerce(other)))
 
     def __ne__(self, other: Operand) -> Term:  # type: ignore[override]
-        return NOT(EQ(self, other))
+        return ~(self == other)
 
     def __and__(self, other: Term) -> Term:
-        return AND(self, other)
+        return AND.build((), (self, coerce(other)))
 
     def __or__(self, other: Term) -> Term:
-        return OR(self, other)
+        return OR.build((), (self, coerce(other)))
 
     def __invert__(self) -> Term:
-        return NOT(self)
+        return NOT.build((), (self,))
 
     def __call__(self, *args: Argument) -> Term:
         result = self
@@ -131,40 +137,50 @@ _NOTHING: frozenset[Var] = frozenset()
 
 
 class _Table:
-    """The living terms. Its keys hold ids, which are reused only once their term is dead too."""
+    """Every term, by what it is made of."""
 
-    entries: ClassVar[dict[tuple[object, ...], weakref.ref[Any]]] = {}
-    sweep_at = 500_000
+    terms: ClassVar[dict[tuple[object, ...], Any]] = {}
+    sweep_at = 300_000
+
+    @classmethod
+    def sweep(cls) -> None:
+        """Drop the terms that nothing else holds."""
+        references = list(map(weakref.ref, cls.terms.values()))
+        try:
+            cls.terms.clear()
+        finally:  # even after Ctrl-C, a term that lives must stay the only one like it
+            cls.terms.update({t._key: t for ref in references if (t := ref()) is not None})
+        cls.sweep_at = 300_000 + 2 * len(cls.terms)
 
 
-def _find(key: tuple[object, ...]) -> Any:
-    entry = _Table.entries.get(key)
-    return entry() if entry else None
+_find = _Table.terms.get
 
 
 def _create(shape: type[_T], key: tuple[object, ...], sort: Sort, parts: Sequence[Term] = ()) -> _T:
-    if len(_Table.entries) > _Table.sweep_at:
-        _Table.entries = {k: entry for k, entry in _Table.entries.items() if entry() is not None}
-        _Table.sweep_at = 500_000 + 2 * len(_Table.entries)
+    if len(_Table.terms) > _Table.sweep_at:
+        _Table.sweep()
     term, size, loose, free = shape(), 1, 0, _NOTHING
     for part in parts:
         size += part.size
         if part.loose > loose:
             loose = part.loose
-        if not part.free <= free:
-            free = free | part.free if free else part.free
-    term.sort, term.size, term.loose, term.free = sort, size, loose, free
-    _Table.entries[key] = weakref.ref(term)
+        if free <= part.free:
+            free = part.free
+        elif not part.free <= free:
+            free = free | part.free
+    term._key = key
+    term.sort = sort
+    term.size = size
+    term.loose = loose
+    term.free = free
+    _Table.terms[key] = term
     return term
 
 
-def _intern(
-    shape: type[_T], key: tuple[object, ...], sort: Sort, parts: Sequence[Term] = (), **own: object
-) -> _T:
-    key = (shape, sort, *key)
-    term: _T | None = _find(key)
+def _leaf(shape: type[_T], sort: Sort, identity: object, **own: object) -> _T:
+    term: _T | None = _find(key := (shape, sort, identity))
     if term is None:
-        term = _create(shape, key, sort, parts)
+        term = _create(shape, key, sort)
         for name, value in own.items():
             setattr(term, name, value)
     return term
@@ -176,12 +192,12 @@ def number(value: int | Fraction | str) -> Num:
     if isinstance(value, float):
         raise TypeError(f'the float {value} is not exact: write number("{value}") or a Fraction')
     exact = Fraction(value)
-    return _intern(Num, (exact,), INT if exact.denominator == 1 else REAL, value=exact)
+    return _leaf(Num, INT if exact.denominator == 1 else REAL, exact, value=exact)
 
 
 def variable(name: str, sort: Sort = REAL) -> Var:
-    term = _intern(Var, (name,), sort, name=name)
-    term.free = frozenset([term])
+    term = _leaf(Var, sort, name, name=name)
+    term.free = term.free or frozenset([term])
     return term
 
 
@@ -194,24 +210,25 @@ def fresh(sort: Sort) -> Var:
 
 @cache
 def bound(index: int, sort: Sort) -> Bound:
-    return _intern(Bound, (index,), sort, index=index, loose=index + 1)
+    return _leaf(Bound, sort, index, index=index, loose=index + 1)
 
 
 def lam(domain: Sort, body: Term) -> Term:
-    if has(body, APPLY) and parts(body)[1] is bound(0, domain):
+    term: Lam | None = _find(key := (Lam, domain, body))
+    if term is not None:
+        return term
+    if body.symbol is APPLY and parts(body)[1] is bound(0, domain):
         head = parts(body)[0]
         if head.sort.args[0] is domain and not mentions(head, 0):
             return _shift(head, -1)
-    sort = arrow(domain, body.sort)
-    return _intern(Lam, (id(body),), sort, [body], body=body, loose=max(body.loose - 1, 0))
+    term = _create(Lam, key, arrow(domain, body.sort), (body,))
+    term.body, term.loose = body, max(body.loose - 1, 0)
+    return term
 
 
 def abstract(var: Var, body: Term) -> Term:
     """The function that sends `var` to `body`."""
-    inside = _transform(
-        body, lambda term, _: var not in term.free, lambda _, depth: bound(depth, var.sort)
-    )
-    return lam(var.sort, inside)
+    return lam(var.sort, _replace_free(body, var.free, lambda _, depth: bound(depth, var.sort)))
 
 
 def function(domain: Sort, body: Callable[[Term], Argument]) -> Term:
@@ -222,9 +239,9 @@ def function(domain: Sort, body: Callable[[Term], Argument]) -> Term:
 def apply(head: Term, arg: Term) -> Term:
     if not (head.sort.is_function and head.sort.args[0].contains(arg.sort)):
         raise SortError(f"cannot apply {head} of sort {head.sort} to {arg} of sort {arg.sort}")
-    if isinstance(head, Lam):
+    if type(head) is Lam:
         return instantiate(head.body, (arg,))
-    if has(head, ITE):
+    if head.symbol is ITE:
         condition, yes, no = parts(head)
         return ITE(condition, apply(yes, arg), apply(no, arg))
     return _node(APPLY, (), (head, arg), head.sort.args[1])
@@ -239,7 +256,7 @@ def instantiate(body: Term, values: tuple[Term, ...]) -> Term:
             return _shift(values[depth - term.index - 1], depth)
         return bound(term.index - len(values), term.sort)
 
-    return _transform(body, lambda term, depth: term.loose <= depth, replace)
+    return _replace_loose(body, replace)
 
 
 def body_of(function: Term) -> Term:
@@ -255,7 +272,7 @@ def rebind(term: Term, indices: Sequence[int], domains: Sequence[Sort]) -> Term:
     def renumber(leaf: Any, depth: int) -> Term:
         return bound(depth + len(indices) - 1 - indices.index(leaf.index - depth), leaf.sort)
 
-    result = _transform(term, lambda t, depth: t.loose <= depth, renumber)
+    result = _replace_loose(term, renumber)
     for domain in reversed(domains):
         result = lam(domain, result)
     return result
@@ -263,53 +280,73 @@ def rebind(term: Term, indices: Sequence[int], domains: Sequence[Sort]) -> Term:
 
 def substitute(term: Term, values: Mapping[Var, Term], sorts: SortMap | None = None) -> Term:
     """Replace variables, and sort variables, all at once."""
-    if not sorts:
-        return _transform(
-            term, lambda t, _: t.free.isdisjoint(values), lambda v, depth: _shift(values[v], depth)
-        )
+    changed = {old: new for old, new in (sorts or {}).items() if old is not new}
+    if not changed:
+        return _replace_free(term, frozenset(values), lambda v, depth: _shift(values[v], depth))
 
-    def replace(leaf: Any, depth: int) -> Term:
-        if isinstance(leaf, Bound):
-            return bound(leaf.index, leaf.sort.substitute(sorts))
-        if leaf in values:
-            return _shift(values[leaf], depth)
-        return variable(leaf.name, leaf.sort.substitute(sorts))
+    @cache
+    def visit(part: Term, depth: int) -> Term:
+        if isinstance(part, App):
+            own = tuple([sort.substitute(changed) for sort in part.sorts])
+            return part.symbol.build(own, tuple([visit(arg, depth) for arg in part.args]))
+        if isinstance(part, Lam):
+            return lam(part.sort.args[0].substitute(changed), visit(part.body, depth + 1))
+        if isinstance(part, Bound):
+            return bound(part.index, part.sort.substitute(changed))
+        if not isinstance(part, Var):
+            return part
+        if part in values:
+            return _shift(values[part], depth)
+        return variable(part.name, part.sort.substitute(changed))
 
-    return _transform(term, lambda t, _: isinstance(t, Num), replace, sorts)
+    return visit(term, 0)
 
 
 def _shift(term: Term, by: int) -> Term:
     if by == 0 or not term.loose:
         return term
-    return _transform(
-        term, lambda t, depth: t.loose <= depth, lambda t, _: bound(t.index + by, t.sort)
-    )
+    return _replace_loose(term, lambda leaf, _: bound(leaf.index + by, leaf.sort))
+
+
+# Gives the replacement for a variable, found under this many binders.
+Replacement: TypeAlias = Callable[[Any, int], Term]
+
+
+def _replace_loose(root: Term, leaf: Replacement) -> Term:
+    return _transform(root, 0, 0, _NOTHING, leaf, {}) if root.loose else root
+
+
+def _replace_free(root: Term, variables: frozenset[Var], leaf: Replacement) -> Term:
+    if variables.isdisjoint(root.free):
+        return root
+    return _transform(root, 0, sys.maxsize, variables, leaf, {})
 
 
 def _transform(
-    root: Term,
-    unchanged: Callable[[Term, int], bool],
-    leaf: Callable[[Any, int], Term],
-    sorts: SortMap | None = None,
+    term: Any,
+    depth: int,
+    kept: int,
+    variables: frozenset[Var],
+    leaf: Replacement,
+    done: dict[tuple[Term, int], Term],
 ) -> Term:
-    done: dict[tuple[int, int], Term] = {}
-
-    def visit(term: Term, depth: int) -> Term:
-        if unchanged(term, depth):
-            return term
-        key = id(term), depth
-        if key not in done:
-            if isinstance(term, App):
-                own = tuple(s.substitute(sorts) for s in term.sorts) if sorts else term.sorts
-                done[key] = term.symbol.build(own, tuple([visit(arg, depth) for arg in term.args]))
-            elif isinstance(term, Lam):
-                domain = term.sort.args[0].substitute(sorts or {})
-                done[key] = lam(domain, visit(term.body, depth + 1))
-            else:
-                done[key] = leaf(term, depth)
-        return done[key]
-
-    return visit(root, 0)
+    """Replace the free `variables`, and the bound ones whose index is at least `kept`."""
+    if type(term) is not App and type(term) is not Lam:
+        return leaf(term, depth)
+    if (result := done.get((term, depth))) is not None:
+        return result
+    if type(term) is Lam:
+        body = _transform(term.body, depth + 1, kept + 1, variables, leaf, done)
+        result = lam(term.sort.args[0], body)
+    else:
+        args = []
+        for arg in term.args:
+            if arg.loose > kept or not variables.isdisjoint(arg.free):
+                arg = _transform(arg, depth, kept, variables, leaf, done)
+            args.append(arg)
+        result = term.symbol.build(term.sorts, tuple(args))
+    done[term, depth] = result
+    return result
 
 
 def mentions(term: Term, index: int) -> bool:
@@ -318,7 +355,9 @@ def mentions(term: Term, index: int) -> bool:
         return False
     if isinstance(term, Bound):
         return term.index == index
-    return any(mentions(part, index + isinstance(term, Lam)) for part in parts(term))
+    return term.loose == index + 1 or any(
+        mentions(part, index + isinstance(term, Lam)) for part in parts(term)
+    )
 
 
 def parts(term: Term) -> tuple[Term, ...]:
@@ -326,14 +365,14 @@ def parts(term: Term) -> tuple[Term, ...]:
 
 
 def has(term: Term, *heads: Symbol) -> bool:
-    return isinstance(term, App) and term.symbol in heads
+    return term.symbol in heads
 
 
 def spine(term: Term) -> tuple[Term, list[Term]]:
     """f(x)(y) as f and [x, y]."""
     args: list[Term] = []
-    while has(term, APPLY):
-        term, last = parts(term)
+    while type(term) is App and term.symbol is APPLY:
+        term, last = term.args
         args.insert(0, last)
     return term, args
 
@@ -345,7 +384,7 @@ def subterms(*roots: Term) -> Iterator[Term]:
         if (term := stack.pop()) not in seen:
             seen.add(term)
             yield term
-            stack.extend(reversed(parts(term)))
+            stack += parts(term)[::-1]
 
 
 def _arity(f: Callable[..., Any]) -> int:
@@ -429,10 +468,13 @@ class Symbol:
         return int(not isinstance(value, Term))
 
     def build(self, sorts: tuple[Sort, ...], args: tuple[Term, ...]) -> Term:
+        known: Term | None = _find((self, sorts, args))
+        if known is not None:
+            return known
         if self is APPLY:
             return apply(*args)
         try:
-            sort = _result_sort(self, sorts, *[arg.sort for arg in args])
+            sort = _result_sort(self, sorts, *map(_sort_of, args))
         except SortError as error:
             raise SortError(f"{error}, in {self.name}({', '.join(map(str, args))})") from None
         if self in _FOLDED and isinstance(args[-1], Num):
@@ -440,6 +482,9 @@ class Symbol:
             if folded is not None:
                 return folded
         return _node(self, () if self is EQ or self is ITE else sorts, args, sort)
+
+
+_sort_of = operator.attrgetter("sort")
 
 
 @cache
@@ -461,8 +506,7 @@ def _result_sort(symbol: Symbol, sorts: tuple[Sort, ...], *given: Sort) -> Sort:
 
 
 def _node(symbol: Symbol, sorts: tuple[Sort, ...], args: tuple[Term, ...], sort: Sort) -> App:
-    key = (symbol, sorts, *map(id, args))
-    term: App | None = _find(key)
+    term: App | None = _find(key := (symbol, sorts, args))
     if term is None:
         term = _create(App, key, sort, args)
         term.symbol, term.sorts, term.args = symbol, sorts, args

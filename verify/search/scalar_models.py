@@ -16,10 +16,11 @@ def model(
     """Rational values at or near a solution. `pure` asks for the procedure for real polynomials."""
     import z3
 
-    problem, solver = Problem(formulas, 1, Script(pure=pure)), new_solver(pure=pure)
-    names = {var: problem.script.name(var) for var in variables}
+    script, solver = Script(pure=pure), new_solver(pure=pure)
+    assertions = Problem(formulas, 1, script).assertions
+    names = {var: script.name(var) for var in variables}
     solver.set("timeout", max(1, int(1000 * seconds)))
-    solver.from_string(problem.text)
+    solver.from_string(script.asserting(assertions))
     try:
         if solver.check() != z3.sat:
             return None

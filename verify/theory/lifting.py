@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from verify.derivation import Derivation, Known, Tactic, witness
@@ -138,12 +139,12 @@ def _lift(p: Derivation, goal: Term, by: Sequence[Any]) -> Known:
     if not relations:
         raise Open(goal, "lift needs =, ≤ or ≥ between integrals, sup ≤ c, or c ≤ inf")
     lifted = [reason for relation in relations for reason in _lifted(p, relation, by)]
+    if known := p.at_once(goal, lifted):
+        return known
+    with suppress(Open):
+        return p.prove(goal, lifted, by)
     try:
         return p.prove(goal, lifted, patient=False)
-    except Open:
-        pass
-    try:
-        return p.prove(goal, lifted, by)
     except Open as failure:
         missing = "it holds pointwise, but integrability, or a member of the set, was not shown"
         raise Open(goal, missing) from failure
