@@ -80,10 +80,15 @@ class _Shared:
 
     def _open(self) -> tuple[Any, Script]:
         # A solver that raised or ran out of work is not put back: z3 may hang in undoing it.
-        solver, script = self._idle or (_solver_for("smt-short"), Script())
+        solver, script = self._idle or self._new()
         self._idle = None
         solver.push()
         return solver, script
+
+    def _new(self) -> tuple[Any, Script]:
+        solver = _solver_for("smt-short")
+        solver.set("arith.nl.optimize_bounds", False)  # it breeds huge rationals, and is uncounted
+        return solver, Script()
 
 
 def _ask(solver: Any, text: str) -> str:

@@ -6,11 +6,11 @@ search through an infinite set finds nothing. `Undecided` is raised when there i
 
 from __future__ import annotations
 
-import contextlib
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from functools import cache, partial
+from typing import Any, NoReturn, TypeAlias
 
 from verify import reals
 from verify.logic.definitions import Definition
@@ -20,11 +20,7 @@ from verify.logic.terms import (
     APPLY,
     EXISTS,
     FORALL,
-    GE,
-    GT,
     IMPLIES,
-    LE,
-    LT,
     App,
     Bound,
     Lam,
@@ -38,14 +34,15 @@ from verify.logic.terms import (
     parts,
 )
 from verify.numeric import piecewise, ranges
+from verify.numeric.exploring import Closure, everything, explore, within
 from verify.numeric.ranges import ON_RANGES, Range
-from verify.numeric.values import UNIVERSE, FiniteSet, Interval, Listing, same
+from verify.numeric.truth import Truth, every, for_all, negate
+from verify.numeric.values import Listing, same
 from verify.reals import Number, Undecided
 
 FUEL = 150_000  # function calls in one case; counted, so that load cannot change an outcome
-MOST_LISTED = 5_000
+MOST_REMEMBERED = 50_000
 
-Truth: TypeAlias = bool | None
 Stack: TypeAlias = tuple[Any, ...]
 Code: TypeAlias = Callable[["Case", Stack], Any]
 
@@ -60,8 +57,11 @@ class Program:
     def code(self, term: Term) -> Code:
         if term not in self._code:
             code = _compile(self, term)
-            remember = not term.loose and isinstance(term, App | Lam)
-            self._code[term] = _remembered(term, code) if remember else code
+            if not term.loose and isinstance(term, App | Lam):
+                code = _remembered(term, code)
+            elif _is_costly(term):
+                code = _remembered_under_binders(term, code)
+            self._code[term] = code
         return self._code[term]
 
 
@@ -71,6 +71,7 @@ class Case:
     def __init__(self, program: Program, values: Mapping[Var, Any]) -> None:
         self.program, self.values = program, dict(values)
         self.known: dict[Term, Any] = {}
+        self.known_at: dict[tuple[object, ...], tuple[Any, Stack]] = {}
         self.listings: dict[tuple[Term, int], Listing] = {}
         self.sides: list[tuple[App, Number, Number]] = []
         self.fuel = FUEL
@@ -91,29 +92,6 @@ class Case:
         return [*own, *(Fraction(k, 2) for k in (0, 1, 2, -2))] if sort is REAL else own
 
 
-class Closure:
-    def __init__(self, term: Lam, body: Code, case: Case, stack: Stack) -> None:
-        self.term, self.body, self.case, self.stack = term, body, case, stack
-        self.real = term.sort.args[0] is REAL
-
-    def __call__(self, x: Any, *more: Any) -> Any:
-        self.case.fuel -= 1
-        if self.case.fuel < 0:
-            raise Undecided("the case is too large to evaluate")
-        value = self.body(
-            self.case, (Fraction(x) if self.real and type(x) is int else x, *self.stack)
-        )
-        for y in more:
-            value = value(y)
-        return value
-
-    def listing(self) -> Listing:
-        domain, values = self.term.sort.args
-        if values is not BOOL:
-            raise Undecided("only a set can be listed")
-        return _members(self, _within(self.case, self.stack, domain, self.term.body, 0))
-
-
 class _Unknown(str):
     """Why a term has no value in a case."""
 
@@ -129,6 +107,31 @@ def _remembered(term: Term, code: Code) -> Code:
         if type(value) is _Unknown:
             raise Undecided(str(value))
         return value
+
+    return run
+
+
+def _is_costly(term: Term) -> bool:
+    if not isinstance(term, App):
+        return False
+    if term.symbol is APPLY:
+        return term.args[1].sort is not INT and not term.sort.is_function
+    return term.symbol.name not in _SPECIAL and term.symbol.name not in _CHEAP
+
+
+def _remembered_under_binders(term: Term, code: Code) -> Code:
+    """Nested sums and quantifiers come back to the very same points again and again."""
+    used = [index for index in range(term.loose) if mentions(term, index)]
+    points = operator.itemgetter(*used, used[0])  # always a tuple
+
+    def run(case: Case, stack: Stack) -> Any:
+        known = case.known_at.get(key := (term, *map(id, points(stack))))
+        if known is None:
+            if len(case.known_at) > MOST_REMEMBERED:
+                case.known_at.clear()
+            # Holding the stack keeps those ids from being reused.
+            known = case.known_at[key] = code(case, stack), stack
+        return known[0]
 
     return run
 
@@ -162,7 +165,7 @@ def _operation(program: Program, term: App, args: Sequence[Code]) -> Code:
     if evaluate is None:
         if isinstance(symbol, Definition):
             return lambda case, stack: program.code(_expansion(term))(case, stack)
-        return lambda case, stack: _no_value(f"{symbol.name} has no numeric face")
+        return partial(_no_value, symbol.name)
     if symbol.name in ("add", "sub", "mul"):
         left, right = args
         return lambda case, stack: evaluate(left(case, stack), right(case, stack))
@@ -200,18 +203,14 @@ def _listed(case: Case, term: Term, value: Any) -> Listing:
     return case.listings[key]
 
 
-_EXPANSIONS: dict[Term, Term] = {}
-
-
+@cache
 def _expansion(term: App) -> Term:
-    if term not in _EXPANSIONS:
-        assert isinstance(term.symbol, Definition)
-        _EXPANSIONS[term] = term.symbol.expansion(term)
-    return _EXPANSIONS[term]
+    assert isinstance(term.symbol, Definition)
+    return term.symbol.expansion(term)
 
 
-def _no_value(reason: str) -> Any:
-    raise Undecided(reason)
+def _no_value(name: str, *_: object) -> NoReturn:
+    raise Undecided(f"{name} has no numeric face")
 
 
 def _apply(_: Program, term: App, head: Code, arg: Code) -> Code:
@@ -224,39 +223,12 @@ def _apply(_: Program, term: App, head: Code, arg: Code) -> Code:
     return run
 
 
-def _negate(truth: Truth) -> Truth:
-    return None if truth is None else not truth
-
-
-def _every(holds: Callable[[Any], Truth], items: Iterable[Any]) -> Truth:
-    """Conjunction from left to right. A False wins over an earlier lack of evidence."""
-    result: Truth = True
-    missing: Undecided | None = None
-    for item in items:
-        try:
-            value = holds(item)
-        except Undecided as reason:
-            missing = reason
-            continue
-        except reals.Undefined:
-            if result is None or missing:  # an unsettled guard may have excluded this
-                raise Undecided("a guard is not settled") from None
-            raise
-        if value is None:
-            result = None
-        elif not value:
-            return False
-    if missing:
-        raise missing
-    return result
-
-
 def _negated(code: Code) -> Code:
-    return lambda case, stack: _negate(code(case, stack))
+    return lambda case, stack: negate(code(case, stack))
 
 
 def _all(codes: Sequence[Code]) -> Code:
-    return lambda case, stack: _every(lambda code: code(case, stack), codes)
+    return lambda case, stack: every(lambda code: code(case, stack), codes)
 
 
 def _conditional(_: Program, term: App, condition: Code, yes: Code, no: Code) -> Code:
@@ -307,97 +279,8 @@ def _equal(case: Case, sort: Sort, a: Any, b: Any) -> Truth:
         return None
     if (truth := same(a, b)) is not None or not sort.is_function:
         return truth
-    tried = _everything(case, sort.args[0])
-    return _for_all(lambda x: _equal(case, sort.args[1], a(x), b(x)), tried)
-
-
-def _everything(case: Case, sort: Sort) -> Listing:
-    if sort is BOOL or sort in sort.variables:
-        return Listing([False, True] if sort is BOOL else range(UNIVERSE), complete=True)
-    return Listing(case.candidates(sort) + ([0, 1, 2] if sort is INT else []), complete=False)
-
-
-def _members(contains: Callable[[Any], Truth], among: Listing) -> Listing:
-    members, complete = [], among.complete
-    for x in among.members:
-        try:
-            inside = contains(x)
-        except Undecided:
-            inside = None
-        complete &= inside is not None
-        if inside:
-            members.append(x)
-    return Listing(members, complete)
-
-
-def explore(case: Case, value: Any, sort: Sort) -> Listing:
-    """The members of a set: all of them if it is finite, else those that the case offers."""
-    if isinstance(value, FiniteSet):
-        return Listing(value.elements, complete=True)
-    if isinstance(value, Closure):
-        return value.listing()
-    tried = _everything(case, sort)
-    extra = [*getattr(value, "candidates", ())]
-    if isinstance(value, Interval):
-        extra = [end for end in (value.low, value.high) if end is not None]
-    found = _members(value, Listing([*extra, *tried.members], tried.complete and not extra))
-    return Listing(found.members, found.complete, value if isinstance(value, Interval) else None)
-
-
-def _within(case: Case, stack: Stack, sort: Sort, guard: Term, depth: int) -> Listing:
-    """Values for bound variable `depth`; if complete, all that satisfy the guard are among them."""
-    me, padded = bound(depth, sort), (None,) * (depth + 1) + stack
-    ends: dict[bool, Any] = {}
-    partial: Listing | None = None
-
-    def outer(term: Term) -> bool:
-        return not any(mentions(term, index) for index in range(depth + 1))
-
-    for condition in conjuncts(guard):
-        with contextlib.suppress(Undecided, reals.Undefined):
-            if has(condition, APPLY) and parts(condition)[1] is me and outer(parts(condition)[0]):
-                listing = explore(case, case.program.code(parts(condition)[0])(case, padded), sort)
-                if listing.complete or listing.interval:
-                    return listing
-                partial = partial or listing
-            elif has(condition, LE, LT, GE, GT):
-                small, large = parts(condition)[:: 1 if has(condition, LE, LT) else -1]
-                other = large if small is me else small
-                if (small is me or large is me) and outer(other):
-                    end = case.program.code(other)(case, padded)
-                    if reals.is_exact(end):
-                        ends.setdefault(small is me, end)
-    low, high = ends.get(False), ends.get(True)
-    if sort is INT and low is not None:
-        first = reals.floor(low)
-        if high is not None and high - low <= MOST_LISTED:
-            return Listing(range(first, reals.floor(high) + 1), complete=True)
-        return Listing([*range(first, first + 5), *case.candidates(INT)], complete=False)
-    if sort is REAL and low is not None:
-        return Listing([*ends.values(), *case.candidates(REAL)], False, Interval(low, high))
-    return partial or _everything(case, sort)
-
-
-def _sweep(holds: Callable[[Any], Truth], interval: Interval) -> Iterator[Callable[[], Truth]]:
-    for start, _, inside in piecewise.pieces(holds, interval.low, interval.high):
-        yield from (lambda start=start: holds(start), lambda inside=inside: inside)
-    if interval.high is not None and interval.high >= interval.low:
-        yield lambda: holds(interval.high)
-
-
-def _for_all(holds: Callable[[Any], Truth], over: Listing) -> Truth:
-    if over.interval and over.interval.low is not None:
-        with contextlib.suppress(Undecided):
-            return _every(operator.call, _sweep(holds, over.interval))
-    if over.complete:
-        return _every(holds, over.members)
-    evidence = False
-    for x in over.members:
-        with contextlib.suppress(Undecided):
-            if holds(x) is False:
-                return False
-            evidence = True
-    return None if evidence else _no_value("nothing to try in an infinite set")
+    tried = everything(case, sort.args[0])
+    return for_all(lambda x: _equal(case, sort.args[1], a(x), b(x)), tried)
 
 
 def _quantifier(_: Program, term: App, predicate: Code) -> Code:
@@ -409,11 +292,11 @@ def _quantifier(_: Program, term: App, predicate: Code) -> Code:
         guard = parts(guard)[0] if has(guard, IMPLIES) else bound(0, BOOL)
 
     def run(case: Case, stack: Stack) -> Truth:
-        holds, over = predicate(case, stack), _within(case, stack, sort, guard, depth)
+        holds, over = predicate(case, stack), within(case, stack, sort, guard, depth)
         if universal:
-            return _for_all(holds, over)
+            return for_all(holds, over)
         if (
-            truth := _negate(_for_all(lambda x: _negate(holds(x)), over))
+            truth := negate(for_all(lambda x: negate(holds(x)), over))
         ) is None and not over.complete:
             raise Undecided("no witness among the candidates")
         return truth
@@ -424,11 +307,14 @@ def _quantifier(_: Program, term: App, predicate: Code) -> Code:
 def _chosen(_: Program, term: App, predicate: Code) -> Code:
     def run(case: Case, stack: Stack) -> Any:
         members = explore(case, predicate(case, stack), term.sort).members
-        return members[0] if members else _no_value("no witness among the candidates")
+        if not members:
+            raise Undecided("no witness among the candidates")
+        return members[0]
 
     return run
 
 
+_CHEAP = {"add", "sub", "mul", "neg", "abs"}
 _SPECIAL: dict[str, Callable[..., Code]] = {
     APPLY.name: _apply,
     "not": lambda _, term, inner: _negated(inner),

@@ -36,7 +36,7 @@ from verify.logic.terms import (
     variable,
 )
 from verify.numeric import limits, piecewise, tails
-from verify.numeric.evaluate import Closure
+from verify.numeric.exploring import Closure
 from verify.numeric.ranges import Range, infinite, lower, upper
 from verify.reals import Number, Undecided
 

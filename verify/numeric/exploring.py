@@ -1,0 +1,118 @@
+"""What a quantifier or a binder ranges over in a case: all of a set, or some members to try."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable
+from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from verify import reals
+from verify.logic.language import conjuncts
+from verify.logic.sorts import BOOL, INT, REAL, Sort
+from verify.logic.terms import APPLY, GE, GT, LE, LT, Lam, Term, bound, has, mentions, parts
+from verify.numeric.truth import Truth
+from verify.numeric.values import UNIVERSE, FiniteSet, Interval, Listing
+from verify.reals import Undecided
+
+if TYPE_CHECKING:
+    from verify.numeric.evaluate import Case, Code, Stack
+
+MOST_LISTED = 5_000
+
+
+class Closure:
+    def __init__(self, term: Lam, body: Code, case: Case, stack: Stack) -> None:
+        self.term, self.body, self.case, self.stack = term, body, case, stack
+        self.real = term.sort.args[0] is REAL
+
+    def __call__(self, x: Any, *more: Any) -> Any:
+        self.case.fuel -= 1
+        if self.case.fuel < 0:
+            raise Undecided("the case is too large to evaluate")
+        value = self.body(
+            self.case, (Fraction(x) if self.real and type(x) is int else x, *self.stack)
+        )
+        for y in more:
+            value = value(y)
+        return value
+
+    def listing(self) -> Listing:
+        domain, values = self.term.sort.args
+        if values is not BOOL:
+            raise Undecided("only a set can be listed")
+        return _members(self, within(self.case, self.stack, domain, self.term.body, 0))
+
+
+def everything(case: Case, sort: Sort) -> Listing:
+    if sort is BOOL or sort in sort.variables:
+        return Listing([False, True] if sort is BOOL else range(UNIVERSE), complete=True)
+    return Listing(case.candidates(sort) + ([0, 1, 2] if sort is INT else []), complete=False)
+
+
+def _members(contains: Callable[[Any], Truth], among: Listing) -> Listing:
+    members, complete = [], among.complete
+    for x in among.members:
+        try:
+            inside = contains(x)
+        except Undecided:
+            inside = None
+        complete &= inside is not None
+        if inside:
+            members.append(x)
+    return Listing(members, complete)
+
+
+def explore(case: Case, value: Any, sort: Sort) -> Listing:
+    """The members of a set: all of them if it is finite, else those that the case offers."""
+    if isinstance(value, FiniteSet):
+        return Listing(value.elements, complete=True)
+    if isinstance(value, Closure):
+        return value.listing()
+    tried = everything(case, sort)
+    extra = [*getattr(value, "candidates", ())]
+    if isinstance(value, Interval):
+        extra = [end for end in (value.low, value.high) if end is not None]
+    found = _members(value, Listing([*extra, *tried.members], tried.complete and not extra))
+    return Listing(found.members, found.complete, value if isinstance(value, Interval) else None)
+
+
+@lru_cache(maxsize=4096)
+def _limits(guard: Term, sort: Sort, depth: int) -> list[tuple[str, Term]]:
+    """What the guard says of bound variable `depth`: a set it is "in", a "low" or "high" end."""
+    me, found = bound(depth, sort), []
+    for condition in conjuncts(guard):
+        if has(condition, APPLY) and parts(condition)[1] is me:
+            found.append(("in", parts(condition)[0]))
+        elif has(condition, LE, LT, GE, GT):
+            small, large = parts(condition)[:: 1 if has(condition, LE, LT) else -1]
+            if small is me or large is me:
+                found.append(("high", large) if small is me else ("low", small))
+    return [(role, t) for role, t in found if not any(mentions(t, i) for i in range(depth + 1))]
+
+
+def within(case: Case, stack: Stack, sort: Sort, guard: Term, depth: int) -> Listing:
+    """Values for bound variable `depth`; if complete, all that satisfy the guard are among them."""
+    padded = (None,) * (depth + 1) + stack
+    ends: dict[str, Any] = {}
+    partial: Listing | None = None
+    for role, term in _limits(guard, sort, depth):
+        with contextlib.suppress(Undecided, reals.Undefined):
+            value = case.program.code(term)(case, padded)
+            if role == "in":
+                listing = explore(case, value, sort)
+                if listing.complete or listing.interval:
+                    return listing
+                partial = partial or listing
+            elif reals.is_exact(value):
+                ends.setdefault(role, value)
+    low, high = ends.get("low"), ends.get("high")
+    if sort is INT and low is not None:
+        first = reals.floor(low)
+        if high is not None and high - low <= MOST_LISTED:
+            return Listing(range(first, reals.floor(high) + 1), complete=True)
+        return Listing([*range(first, first + 5), *case.candidates(INT)], complete=False)
+    if sort is REAL and low is not None:
+        return Listing([*ends.values(), *case.candidates(REAL)], False, Interval(low, high))
+    return partial or everything(case, sort)
