@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.workers import Failure, Workers, attempt
 
-LARGEST = 12
+LARGEST = 40
 
 
 def _in_turn(jobs: Sequence[Callable[[], Any]]) -> list[Any]:

@@ -110,7 +110,7 @@ def rule(infer: Callable[_P, Inference]) -> Callable[_P, Theorem]:
         require(made.formula.sort is BOOL, "only a formula can be a theorem")
         hypotheses = frozenset(made.assumes).union(*[p.hypotheses for p in premises])
         rests_on = frozenset(made.trusts).union(*[p.rests_on for p in premises])
-        left = hypotheses.difference(made.discharges)
+        left = hypotheses.difference(made.discharges) if made.discharges else hypotheses
         return Theorem(made.formula, left, rests_on, infer.__name__, arguments, _KEY)
 
     RULES[infer.__name__] = checked

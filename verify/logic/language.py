@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import operator
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
@@ -23,10 +24,10 @@ from verify.logic.terms import (
     Symbol,
     Term,
     Var,
-    abstract,
     coerce,
     fresh,
-    has,
+    lam,
+    numbered,
     parts,
 )
 
@@ -80,8 +81,8 @@ def between(low: Operand, x: Operand, high: Operand) -> Term:
 
 
 def all_of(*formulas: Term) -> Term:
-    kept = [formula for formula in formulas if formula is not TRUE]
-    return reduce(AND, kept) if kept else TRUE
+    kept = [coerce(formula) for formula in formulas if formula is not TRUE]
+    return reduce(operator.and_, kept) if kept else TRUE
 
 
 def any_of(*formulas: Term) -> Term:
@@ -93,16 +94,18 @@ def implies(premise: Term, conclusion: Term) -> Term:
 
 
 def conjuncts(formula: Term) -> Iterator[Term]:
-    if has(formula, AND):
-        for part in parts(formula):
-            yield from conjuncts(part)
-    elif formula is not TRUE:
-        yield formula
+    stack = [formula]
+    while stack:
+        if (part := stack.pop()).symbol is AND:
+            stack += parts(part)[::-1]
+        elif part is not TRUE:
+            yield part
 
 
 def close(variables: Sequence[Var], body: Term, quantifier: Symbol = FORALL) -> Term:
+    body = numbered(variables, body)
     for var in reversed(variables):
-        body = quantifier(abstract(var, body))
+        body = quantifier(lam(var.sort, body))
     return body
 
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from verify.logic.sorts import BOOL, INT, REAL, Sort, arrow
 from verify.logic.terms import (
@@ -68,46 +69,58 @@ _PLACE = re.compile(r"#\((\d)\)|#(\d)(?:\.(var|body))?|#(name|var|body)")
 def name_variables(sort: Sort, letters: str) -> None:
     """Choose the letters that bound variables of a sort are printed with."""
     LETTERS[sort] = letters
+    _printed.cache_clear()
 
 
 def text(term: Term, names: Mapping[Term, str] | None = None) -> str:
-    return _Printer(term, names or {}, tex=False).show(term)
+    return _printed(term, tuple(names.items()) if names else (), tex=False)
 
 
 def latex(term: Term, names: Mapping[Term, str] | None = None) -> str:
-    return _Printer(term, names or {}, tex=True).show(term)
+    return _printed(term, tuple(names.items()) if names else (), tex=True)
+
+
+@lru_cache(maxsize=1024)  # each step of a derivation repeats the hypotheses of its scope
+def _printed(term: Term, names: tuple[tuple[Term, str], ...], *, tex: bool) -> str:
+    return _Printer(term, dict(names), tex=tex).show(term)
+
+
+@lru_cache(maxsize=1024)
+def _identifier(name: str, tex: bool) -> str:
+    found = re.fullmatch(r"([^\W\d_]+)(?:_?(\d+)|_([^\W_]+))?('*)", name)
+    if not found:
+        return _word(name) if tex else name
+    stem, digits, label, primes = found.groups("")
+    stem, index = _GREEK.get(stem, stem), digits or label
+    if not tex:
+        return f"{stem}{digits}{'_' * bool(label)}{label}{primes}"
+    if stem in _COMMANDS:
+        stem = f"{{\\{_COMMANDS[stem]}}}"
+    elif len(stem) > 1 or not stem.isascii():
+        stem = _word(stem)
+    return stem + (f"_{{{_word(index) if label else index}}}" if index else "") + primes
+
+
+def _word(name: str) -> str:
+    return rf"\mathrm{{{re.sub(r'[^A-Za-z0-9]', '.', name)}}}"
 
 
 class _Printer:
     def __init__(self, root: Term, names: Mapping[Term, str], *, tex: bool) -> None:
         self.tex, self.names = tex, names
         self.taken = [_GREEK.get(n, n) for n in (*(v.name for v in root.free), *names.values())]
+        self._rendered: dict[Term, tuple[str, int]] = {}  # while `taken` stays as it is
 
     def pick(self, plain: str, tex: str) -> str:
         return tex if self.tex else plain
 
     def show(self, term: Term, at_least: int = BINDER) -> str:
-        shown, strength = self.render(term)
+        if term not in self._rendered:
+            self._rendered[term] = self.render(term)
+        shown, strength = self._rendered[term]
         if strength >= at_least:
             return shown
         return self.pick(f"({shown})", rf"\left({shown}\right)")
-
-    def identifier(self, name: str) -> str:
-        found = re.fullmatch(r"([^\W\d_]+)(?:_?(\d+)|_([^\W_]+))?('*)", name)
-        if not found:
-            return self.pick(name, self.word(name))
-        stem, digits, label, primes = found.groups("")
-        stem, index = _GREEK.get(stem, stem), digits or label
-        if not self.tex:
-            return f"{stem}{digits}{'_' * bool(label)}{label}{primes}"
-        if stem in _COMMANDS:
-            stem = f"{{\\{_COMMANDS[stem]}}}"
-        elif len(stem) > 1 or not stem.isascii():
-            stem = self.word(stem)
-        return stem + (f"_{{{self.word(index) if label else index}}}" if index else "") + primes
-
-    def word(self, name: str) -> str:
-        return rf"\mathrm{{{re.sub(r'[^A-Za-z0-9]', '.', name)}}}"
 
     def bind(self, function: Term) -> tuple[Var, Term]:
         domain = function.sort.args[0]
@@ -121,15 +134,17 @@ class _Printer:
 
     def bound(self, function: Term, at_least: int) -> tuple[str, str]:
         var, body = self.bind(function)
+        outside, self._rendered = self._rendered, {}
         shown = self.show(var), self.show(body, at_least)
+        self._rendered = outside
         self.taken.pop()
         return shown
 
     def render(self, term: Term) -> tuple[str, int]:
         if term in self.names:
-            return self.identifier(self.names[term]), ATOM
+            return _identifier(self.names[term], self.tex), ATOM
         if isinstance(term, Var):
-            return self.identifier(term.name), ATOM
+            return _identifier(term.name, self.tex), ATOM
         if isinstance(term, Bound):
             return f"_{term.index}", ATOM
         if isinstance(term, Num):
@@ -147,7 +162,7 @@ class _Printer:
     def numeral(self, term: Num) -> tuple[str, int]:
         top, bottom = abs(term.value.numerator), term.value.denominator
         if max(top, bottom).bit_length() > 10_000:
-            return self.word("huge") if self.tex else "<huge numeral>", ATOM
+            return _word("huge") if self.tex else "<huge numeral>", ATOM
         shown = (
             str(top)
             if bottom == 1
@@ -185,7 +200,7 @@ class _Printer:
         if template := symbol.latex if self.tex else symbol.text:
             strength = RELATION if term.sort is BOOL else SUM if symbol.ranges_over else ATOM
             return self.fill(template, term), strength
-        name = self.word(symbol.name) if self.tex else symbol.name
+        name = _word(symbol.name) if self.tex else symbol.name
         return name + self.brackets(list(args)) if args else name, ATOM
 
     def brackets(self, args: list[Term]) -> str:

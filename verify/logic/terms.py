@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, lru_cache
 from types import FunctionType
-from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar
+from typing import Any, ClassVar, NoReturn, TypeAlias, TypeVar, cast
 
 from verify import reals
 from verify.logic.sorts import BOOL, INT, REAL, A, B, Sort, SortError, SortMap, arrow, fit, join
@@ -228,7 +228,13 @@ def lam(domain: Sort, body: Term) -> Term:
 
 def abstract(var: Var, body: Term) -> Term:
     """The function that sends `var` to `body`."""
-    return lam(var.sort, _replace_free(body, var.free, lambda _, depth: bound(depth, var.sort)))
+    return lam(var.sort, numbered([var], body))
+
+
+def numbered(variables: Sequence[Var], body: Term) -> Term:
+    """The body as it stands under a binder for each variable, the first outermost."""
+    index = {var: len(variables) - 1 - place for place, var in enumerate(variables)}
+    return _replace_free(body, frozenset(index), lambda v, depth: bound(depth + index[v], v.sort))
 
 
 def function(domain: Sort, body: Callable[[Term], Argument]) -> Term:
@@ -444,6 +450,12 @@ class Symbol:
             raise SortError(f"{self.name} takes {len(self.takes)} arguments, not {len(given)}")
         if (not self.variables or self is EQ or self is ITE) and not any(map(_is_python, given)):
             return self.build((), tuple(map(coerce, given)))
+        if all(isinstance(arg, Term) for arg in given):
+            args = cast(tuple[Term, ...], given)
+            return self.build(_inferred_sorts(self, *map(_sort_of, args)), args)
+        return self._on_python_values(given)
+
+    def _on_python_values(self, given: Sequence[Argument]) -> Term:
         args: dict[int, Term] = {}
         sorts: dict[Sort, Sort] = {}
         # Python functions come after terms, which fix their domains; a bare 'a comes last of all.
@@ -485,6 +497,15 @@ class Symbol:
 
 
 _sort_of = operator.attrgetter("sort")
+
+
+@cache
+def _inferred_sorts(symbol: Symbol, *given: Sort) -> tuple[Sort, ...]:
+    found: dict[Sort, Sort] = {}
+    pairs = zip(symbol.takes, given, strict=True)
+    for expected, actual in sorted(pairs, key=lambda pair: pair[0] in symbol.variables):
+        fit(expected, actual, found)
+    return tuple(found.get(sort, sort) for sort in symbol.variables)
 
 
 @cache
