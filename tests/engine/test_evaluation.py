@@ -9,8 +9,10 @@ from hypothesis import given, settings, strategies
 
 from verify import (
     ANY,
+    BOOL,
     INT,
     REAL,
+    FiniteSet,
     Max,
     Range,
     Sum,
@@ -56,6 +58,27 @@ def test_rationals_stay_exact():
     assert evaluate(Sum(lambda i: 1 / i, 1, 4)) == Fraction(25, 12)
     assert evaluate(Sum(lambda i: i, 3, 1)) == 0
     assert evaluate(x**y, {x: Fraction(0), y: Fraction(0)}) == 1
+
+
+def test_a_value_under_binders_is_computed_once_for_each_point():
+    f, calls = variable("f", arrow(REAL, REAL)), []
+    points = variable("points", arrow(REAL, BOOL))
+
+    def square(at):
+        calls.append(at)
+        return at * at
+
+    pairs = forall(points, lambda a, b: f(a) + f(b) >= 2 * a * b)
+    assert evaluate(pairs, {f: square, points: FiniteSet(tuple(map(Fraction, range(4))))}) is True
+    assert len(calls) == 8  # four points, as `a` and as `b`
+
+
+@pytest.mark.parametrize("room", [0, 50_000])
+def test_values_at_short_lived_points_are_not_confused(room, monkeypatch):
+    monkeypatch.setattr("verify.numeric.evaluate.MOST_REMEMBERED", room)
+    total = Sum(lambda i: Sum(lambda j: i / (i + j * j), 300, 320), 300, 320)
+    expected = sum(Fraction(i, i + j * j) for i, j in product(range(300, 321), repeat=2))
+    assert evaluate(total) == expected
 
 
 def test_balls_agree_with_mpmath_to_fifty_digits():

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from verify import FALSE, INT, REAL, any_of
+from verify import FALSE, INT, REAL, any_of, exp
 from verify.logic import smt
 from verify.logic.sorts import arrow
 from verify.logic.terms import variable
@@ -24,6 +24,21 @@ def test_nothing_is_left_of_an_earlier_problem():
 def test_an_integer_is_one_in_every_problem():
     with smt.shared_solver():
         assert [smt.entails([n > k], n >= k + 1, "smt-short/0") for k in range(3)] == ["unsat"] * 3
+
+
+def test_the_laws_are_added_to_a_problem_that_needs_them_and_leave_with_it():
+    with smt.shared_solver():
+        assert smt.entails([x < y], exp(x) < exp(y), "smt-short/1") == "unsat"
+        assert smt.entails([x < y], exp(x) < exp(y), "smt-short/0") == "sat"
+        assert smt.entails([], exp(x) > 0, "smt-short/0") == "unsat"
+
+
+def test_a_problem_is_asked_whole_after_the_work_runs_out_without_its_laws(monkeypatch):
+    check, answers = smt._check, ["unknown"]
+    monkeypatch.setattr(smt, "_check", lambda *given: answers.pop() if answers else check(*given))
+    with smt.shared_solver():
+        assert smt.entails([x < y], exp(x) < exp(y), "smt-short/1") == "unsat"
+        assert smt.entails([], exp(x) < exp(y), "smt-short/1") == "sat"
 
 
 def test_shared_and_separate_solvers_agree():

@@ -337,11 +337,12 @@ def _transform(
     done: dict[tuple[Term, int], Term],
 ) -> Term:
     """Replace the free `variables`, and the bound ones whose index is at least `kept`."""
-    if type(term) is not App and type(term) is not Lam:
+    shape = type(term)
+    if shape is not App and shape is not Lam:
         return leaf(term, depth)
     if (result := done.get((term, depth))) is not None:
         return result
-    if type(term) is Lam:
+    if shape is Lam:
         body = _transform(term.body, depth + 1, kept + 1, variables, leaf, done)
         result = lam(term.sort.args[0], body)
     else:
