@@ -2,8 +2,6 @@ import re
 from fractions import Fraction
 from pathlib import Path
 
-import pytest
-
 import verify
 
 PAGE = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
@@ -21,7 +19,12 @@ def test_every_call_on_the_page_exists():
         assert methods and methods <= set(dir(cls))
 
 
-def test_a_fraction_to_the_power_of_a_term():
-    verify.function(verify.REAL, lambda x: verify.number(Fraction(1, 2)) ** x)
-    with pytest.raises(TypeError, match="number"):
-        verify.function(verify.REAL, lambda x: Fraction(1, 2) ** x)
+def test_a_fraction_to_the_power_of_a_term_is_exact_or_refused():
+    def power_of(base):
+        return verify.function(verify.REAL, lambda x: base**x)
+
+    exact = power_of(verify.number(Fraction(1, 3)))
+    try:
+        assert power_of(Fraction(1, 3)) is exact
+    except TypeError as refusal:  # older Pythons hand over the base as a float
+        assert "is not exact: write number" in str(refusal)
