@@ -37,7 +37,7 @@ class Profile:
 
 
 PROFILES = {
-    "quick": Profile(Effort(4, 4), Effort(1, 0, tries=3), Effort(12, 0), Effort(2, 0, tries=2), 0),
+    "quick": Profile(Effort(4, 4), Effort(1, 0), Effort(12, 0), Effort(2, 0, tries=2), 0),
     "default": Profile(
         Effort(20, 60, 25, 10),
         Effort(3, 5, tries=6),

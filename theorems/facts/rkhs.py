@@ -56,10 +56,10 @@ def _gram(X: Any, k: Any) -> Any:
 def _is_kernel(X: Any, k: Any) -> Any:
     if hasattr(k, "inner"):  # a kernel that comes with its Hilbert space
         return True
-    rows = _gram(X, k)
-    if any(row[j] != rows[j][i] for i, row in enumerate(rows) for j in range(len(rows))):
+    points = elements(X)
+    if any(k(x)(y) != k(y)(x) for x in points for y in points):
         return False
-    return not rows or ladders.is_positive_semidefinite(rows)
+    return not points or ladders.is_positive_semidefinite(_gram(X, k))
 
 
 def _inner_or_none(X: Any, k: Any, f: Any, g: Any) -> Any:
@@ -68,8 +68,7 @@ def _inner_or_none(X: Any, k: Any, f: Any, g: Any) -> Any:
     points = elements(X)
     if not points:
         return 0
-    at_f = [f(x) for x in points]
-    return ladders.rkhs_inner(_gram(X, k), at_f, at_f if g is f else [g(x) for x in points])
+    return ladders.rkhs_inner(_gram(X, k), [f(x) for x in points], [g(x) for x in points])
 
 
 def _inner(X: Any, k: Any, f: Any, g: Any) -> Any:

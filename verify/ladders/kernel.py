@@ -129,8 +129,6 @@ def _float_quadratic_form(values: Any, weights: Any) -> float:
 
 def rkhs_inner(gram_matrix: Matrix, f: Sequence[Number], g: Sequence[Number]) -> Number | None:
     """The inner product of two functions given by their values; None if one is not in the RKHS."""
-    if g is f:
-        return rkhs_norm_squared(gram_matrix, f)
     rows, f, g = matrix(gram_matrix), vector(f), vector(g)
     coefficients = solve(rows, f)
     if coefficients is None or solve(rows, g) is None:
