@@ -1,5 +1,8 @@
 """Interning, binders and matching."""
 
+import contextlib
+import itertools
+import sys
 import weakref
 
 import pytest
@@ -42,6 +45,37 @@ def test_a_term_is_unique_even_if_the_table_is_swept_while_it_is_built(monkeypat
     first = build()
     assert len(sweeps) == 5
     assert build() is first
+
+
+def interrupt_at(line):
+    """A tracer that presses Ctrl-C after this many lines of `terms`."""
+    lines = itertools.count()
+
+    def trace(frame, event, _):
+        if event == "line" and frame.f_globals is vars(terms) and next(lines) == line:
+            raise KeyboardInterrupt
+        return trace
+
+    return trace
+
+
+def test_ctrl_c_leaves_no_half_built_term():
+    def build(name):
+        v = variable(name)
+        return terms.lam(REAL, terms.bound(0, REAL) * v)
+
+    tracer = sys.gettrace()
+    for line in itertools.count():
+        name, finished = f"v{line}", False
+        with contextlib.suppress(KeyboardInterrupt):
+            sys.settrace(interrupt_at(line))
+            build(name)
+            finished = True
+        sys.settrace(tracer)
+        assert str(build(name)(y)) == f"y·{name}"
+        if finished:
+            break
+    assert line > 30
 
 
 def test_closing_several_variables_is_nesting_their_quantifiers():

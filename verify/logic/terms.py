@@ -148,7 +148,7 @@ class _Table:
         references = list(map(weakref.ref, cls.terms.values()))
         try:
             cls.terms.clear()
-        finally:  # even after Ctrl-C, a term that lives must stay the only one like it
+        finally:  # a Ctrl-C during `clear` is raised as it returns
             cls.terms.update({t._key: t for ref in references if (t := ref()) is not None})
         cls.sweep_at = 300_000 + 2 * len(cls.terms)
 
@@ -157,6 +157,7 @@ _find = _Table.terms.get
 
 
 def _create(shape: type[_T], key: tuple[object, ...], sort: Sort, parts: Sequence[Term] = ()) -> _T:
+    """The caller enters it in the table once it is whole, since Ctrl-C may come before."""
     if len(_Table.terms) > _Table.sweep_at:
         _Table.sweep()
     term, size, loose, free = shape(), 1, 0, _NOTHING
@@ -173,7 +174,6 @@ def _create(shape: type[_T], key: tuple[object, ...], sort: Sort, parts: Sequenc
     term.size = size
     term.loose = loose
     term.free = free
-    _Table.terms[key] = term
     return term
 
 
@@ -183,6 +183,7 @@ def _leaf(shape: type[_T], sort: Sort, identity: object, **own: object) -> _T:
         term = _create(shape, key, sort)
         for name, value in own.items():
             setattr(term, name, value)
+        _Table.terms[key] = term
     return term
 
 
@@ -223,6 +224,7 @@ def lam(domain: Sort, body: Term) -> Term:
             return _shift(head, -1)
     term = _create(Lam, key, arrow(domain, body.sort), (body,))
     term.body, term.loose = body, max(body.loose - 1, 0)
+    _Table.terms[key] = term
     return term
 
 
@@ -532,6 +534,7 @@ def _node(symbol: Symbol, sorts: tuple[Sort, ...], args: tuple[Term, ...], sort:
     if term is None:
         term = _create(App, key, sort, args)
         term.symbol, term.sorts, term.args = symbol, sorts, args
+        _Table.terms[key] = term
     return term
 
 
