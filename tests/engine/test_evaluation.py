@@ -26,6 +26,7 @@ from verify import (
     exp,
     floor,
     forall,
+    function,
     if_else,
     implies,
     indicator,
@@ -76,9 +77,10 @@ def test_a_value_under_binders_is_computed_once_for_each_point():
 @pytest.mark.parametrize("room", [0, 50_000])
 def test_values_at_short_lived_points_are_not_confused(room, monkeypatch):
     monkeypatch.setattr("verify.numeric.evaluate.MOST_REMEMBERED", room)
-    total = Sum(lambda i: Sum(lambda j: i / (i + j * j), 300, 320), 300, 320)
-    expected = sum(Fraction(i, i + j * j) for i, j in product(range(300, 321), repeat=2))
-    assert evaluate(total) == expected
+    reciprocal = evaluate(function(REAL, lambda t: 1 / t))
+    for k in range(1, 50):
+        value = reciprocal(Fraction(k, 7))  # the point is freed, so its id may come again
+        assert value == Fraction(7, k)
 
 
 def test_balls_agree_with_mpmath_to_fifty_digits():

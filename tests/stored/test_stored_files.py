@@ -42,7 +42,7 @@ def test_certificates_replay():
 
 def test_a_report_opens_whole():
     rendered = output_of("report --from report.json --out again")
-    assert holds_all_of(rendered["results"], read("report.json")["results"])
+    assert holds_all_of(rendered, read("report.json"))
 
 
 def test_a_baseline_still_passes_a_refuted_result():
@@ -51,11 +51,12 @@ def test_a_baseline_still_passes_a_refuted_result():
 
 
 def test_a_search_resumes():
-    before = read("search-state.json")
-    output_of("search vbkl.lemma-30 --budget 1 --state search-state.json")
-    after = read("search-state.json")
-    assert after["seconds"] > before["seconds"]
-    assert after["haul"]["cases"] >= before["haul"]["cases"]
+    """With too little time to find as many cases afresh."""
+    stored = read("search-state.json")["haul"]
+    command = "search vbkl.lemma-30 --budget 0.01 --jobs 1 --state search-state.json"
+    (found,) = output_of(command)["results"]
+    assert found["cases"] >= stored["cases"]
+    assert found["best_ratio"] == stored["tightest"]["0"]["ratio"]
 
 
 def test_a_claim_file_is_read():
