@@ -275,7 +275,13 @@ def maximum(*values: Number) -> Number:
 
 
 def minimum(*values: Number) -> Number:
-    return -maximum(*(-value for value in values))
+    best, *rest = values
+    for value in rest:
+        try:
+            best = best if best <= value else value
+        except Undecided:
+            best = Ball(to_arb(best).min(to_arb(value)))
+    return best
 
 
 def total(values: Iterable[Number]) -> Number:

@@ -75,8 +75,8 @@ def from_trials(
     """`with_sizes` asks for cases beyond the sizes 0 and 1."""
     found, stop, tally = Finding(), None, Tally()
     for trial in trials:
-        for part in trial.parts.values():
-            tally.note(part, trial.values)
+        for part in trial.parts:
+            tally.note(trial, part)
         if trial.outcome is not Outcome.UNDEFINED and found.example is None:
             found.example = trial.witness
         if trial.outcome is Outcome.CONSISTENT:

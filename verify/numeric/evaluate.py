@@ -111,6 +111,7 @@ class Case:
         self.listings: dict[tuple[Term, int, bool], Listing] = {}
         self.chosen: dict[Sort, tuple[Any, ...]] = {}
         self.sides: list[tuple[App, Number, Number]] = []
+        self.read: set[Var] = set()  # variables join it when their values are tried inside a set
         self.fuel = FUEL
 
     def __call__(self, term: Term) -> Any:
@@ -126,8 +127,13 @@ class Case:
         return case
 
     def candidates(self, sort: Sort) -> list[Any]:
-        own = [value for var, value in self.values.items() if sort.contains(var.sort)]
-        return [*own, *_USUAL_REALS] if sort is REAL else own
+        own = {var: value for var, value in self.values.items() if sort.contains(var.sort)}
+        self.read.update(own)
+        return [*own.values(), *(_USUAL_REALS if sort is REAL else ())]
+
+    def forget(self) -> None:
+        """Remembered functions refer to their case, so only the collector would free them."""
+        self.known, self.known_at, self.listings, self.chosen = {}, {}, {}, {}
 
 
 class _Unknown(str):

@@ -36,7 +36,8 @@ from verify.system.errors import short_path
 @dataclass(frozen=True)
 class Profile:
     result: Effort
-    lemma: Effort  # a supporting lemma that is derived or refuted
+    settled: Effort  # a result that is derived or refuted, where the cases only cross-check that
+    lemma: Effort  # a supporting lemma that is
     open_step: Effort  # a step that is assumed, or follows from one that is
     citing_step: Effort  # a printed step that cites a result, which may yet be refuted
     # Shared cases for any other, which cross-check the kernel, the facts and the implementation.
@@ -45,9 +46,12 @@ class Profile:
 
 
 PROFILES = {
-    "quick": Profile(Effort(4, 4), Effort(1, 0), Effort(12, 0), Effort(2, 0, tries=2), 0, 300),
+    "quick": Profile(
+        Effort(4, 4), Effort(4, 4), Effort(1, 0), Effort(12, 0), Effort(2, 0, tries=2), 0, 300
+    ),
     "default": Profile(
         Effort(20, 60, 25, 10, each_part=20),
+        Effort(12, 20, 10, 8, each_part=20),
         Effort(3, 5, tries=6),
         Effort(12, 40, 0, 8),
         Effort(2, 1, tries=2),
@@ -55,6 +59,7 @@ PROFILES = {
         3000,
     ),
     "deep": Profile(
+        Effort(100, 1500, 500, 500, each_part=200),
         Effort(100, 1500, 500, 500, each_part=200),
         Effort(50, 200),
         Effort(100, 500, 100, 200),
@@ -67,6 +72,7 @@ PROFILES = {
 # A proof counts only if some case meets the hypotheses, so every profile falls back on this.
 ANY_CASE = Effort(1, 0, tries=300)
 CLOSED_STEP_TRIES = 2
+REFUTED_TRIES = 3
 
 
 def counterexample(trial: Trial | None) -> Counterexample | None:
@@ -167,10 +173,22 @@ def is_derived(record: ResultRecord) -> bool:
     return record.derivation is not None and not record.derivation.uses_assumed
 
 
+def _effort(record: ResultRecord, result: Result, profile: Profile) -> Effort:
+    """Most of it goes where there is no proof."""
+    proved = is_derived(record) and record.values is not None and not record.values.uses_assumed
+    refuted = not all(refutation.uses_assumed for refutation in record.refutations)
+    if not (proved or refuted):
+        return profile.result
+    if result.auxiliary:
+        return profile.lemma
+    if refuted:  # cases in which it holds are not worth a long hunt
+        return dataclasses.replace(profile.settled, tries=REFUTED_TRIES, each_part=0)
+    costs_little = all(variable.term.sort.is_number for variable in result.goal.variables)
+    return profile.result if costs_little else profile.settled
+
+
 def _statement_checks(record: ResultRecord, result: Result, profile: Profile, seed: int) -> None:
-    settled = is_derived(record) and record.values is not None and not record.values.uses_assumed
-    settled |= not all(refutation.uses_assumed for refutation in record.refutations)
-    effort = profile.lemma if result.auxiliary and settled else profile.result
+    effort = _effort(record, result, profile)
     evidence = attack(result.goal, effort, seed, result.instances)
     if not evidence.failure and (failure := kept.failure(result)):
         evidence.precise_cases += evidence.note(failure)

@@ -18,7 +18,7 @@ from verify.search.climbing import Allowance, Moves, climb
 from verify.search.recipes import DENOMINATORS, Builder, Candidate, Recipe, Source
 from verify.search.shrinking import shrink
 from verify.search.tallies import Coverage, Tally
-from verify.search.trials import SATISFYING, VALID, Outcome, Tester, Trial
+from verify.search.trials import SATISFYING, VALID, Outcome, Tester, Trial, identities
 
 SHRINKING_CASES = 80
 SUSPECTS_REVISITED = 3
@@ -63,6 +63,7 @@ class Evidence:
     coverage: Coverage = field(default_factory=Coverage)
     unmet: Counter[str] = field(default_factory=Counter)  # how often each hypothesis was not met
     seen: set[Hashable] = field(default_factory=set)
+    repeats: int = 0  # cases that showed no part anything new
 
     @property
     def why_none(self) -> str:
@@ -79,11 +80,13 @@ class Evidence:
 
     def note(self, trial: Trial) -> bool:
         """Whether the trial was a valid case, and a new one."""
-        if (key := _identity(trial.values)) in self.seen and trial.outcome is not Outcome.FAILS:
+        if (key := trial.identity()) in self.seen and trial.outcome is not Outcome.FAILS:
+            self.repeats += 1
             return False
         self.seen.add(key)
-        for name, part in trial.parts.items():
-            self.parts.setdefault(name, Tally()).note(part, trial.values)
+        news = [self.parts.setdefault(name, Tally()).note(trial, name) for name in trial.parts]
+        is_new = trial.outcome in VALID and (any(news) or trial.outcome is Outcome.FAILS)
+        self.repeats += trial.outcome in VALID and not is_new
         if trial.outcome in VALID:
             self.coverage.note(trial.values)
         if trial.unmet:
@@ -91,8 +94,8 @@ class Evidence:
         self.satisfied |= trial.outcome in SATISFYING
         self.obstacle = self.obstacle or trial.reason
         self.estimated |= trial.estimated
-        self.confirmed += trial.outcome is Outcome.HOLDS
-        self.suspects += trial.outcome is Outcome.SUSPECT
+        self.confirmed += is_new and trial.outcome is Outcome.HOLDS
+        self.suspects += is_new and trial.outcome is Outcome.SUSPECT
         if trial.outcome is Outcome.FAILS:
             self.failure = self.failure or trial
         elif trial.outcome is Outcome.SUSPECT:
@@ -105,14 +108,7 @@ class Evidence:
         best = self.tightest.ratio if self.tightest else None
         if trial.ratio is not None and (best is None or trial.ratio > best):
             self.tightest = trial
-        return trial.outcome in VALID
-
-
-def _identity(values: Mapping[str, Any]) -> Hashable:
-    try:
-        return frozenset(values.items())  # which keeps its hash
-    except TypeError:  # an object of a user's that cannot be hashed
-        return repr(values)
+        return is_new
 
 
 def contradicted(goal: Goal, evidence: Evidence, *, derived: bool = False) -> Trial | None:
@@ -154,10 +150,23 @@ class _Found(BaseException):
     """Leaves Hypothesis at the first failure."""
 
 
+class _Remembering(Tester):
+    """Coarse grids, a climb and Hypothesis all come back to the same values."""
+
+    def __init__(self, goal: Goal) -> None:
+        super().__init__(goal)
+        self._judged: dict[Hashable, Trial] = {}
+
+    def judge(self, values: Mapping[str, Any]) -> Trial:
+        if (key := frozenset(identities(values).values())) not in self._judged:
+            self._judged[key] = super().judge(values)
+        return self._judged[key]
+
+
 class _Attack:
     def __init__(self, goal: Goal, tries: int, evidence: Evidence | None = None) -> None:
         self.tries, self.growth = tries, 1
-        self.builder, self.evidence = Builder(goal), evidence or Evidence()
+        self.builder, self.evidence = Builder(goal, _Remembering(goal)), evidence or Evidence()
         self.best: Candidate | None = None  # of those that were drawn: an instance stays as written
 
     def note(self, case: Candidate, *, drawn: bool = True) -> bool:
@@ -184,13 +193,10 @@ class _Attack:
         """Whether each sample is a new, valid case; until one fails, or they only repeat."""
         repeats = 0
         while not self.evidence.failure and repeats < 4 * REPEATS:
-            known, growth = (
-                len(self.evidence.seen),
-                dict.fromkeys(self.builder.integers, self.growth),
-            )
+            known, growth = self.evidence.repeats, dict.fromkeys(self.builder.integers, self.growth)
             case = self.builder.build(Recipe(fixed=fixed, growth=growth), next(sources))
             is_valid = bool(case and self.note(case, drawn=not fixed))
-            repeats = repeats + 1 if case and len(self.evidence.seen) == known else 0
+            repeats = repeats + 1 if self.evidence.repeats > known else 0
             if fixed and repeats:  # an instance that was tried already
                 return
             if repeats >= REPEATS and self.growth < MOST_GROWTH:
@@ -202,7 +208,8 @@ class _Attack:
         goal, evidence, tried = self.builder.goal, self.evidence, 0
         confirmed = evidence.confirmed  # which only a case of the whole conclusion adds to
         while not evidence.failure and tried < wanted * PART_TRIES:
-            short = [name for name, tally in evidence.parts.items() if 0 < tally.cases < wanted]
+            tallies = ((name, t) for name, t in evidence.parts.items() if not t.is_closed)
+            short = [name for name, tally in tallies if 0 < tally.cases < wanted]
             if not short:
                 break
             aim = replace(goal, parts={name: goal.parts[name] for name in short})
@@ -243,6 +250,10 @@ def _maximise(score: Callable[[Source], float | None], seed: int, examples: int)
 
     units = strategies.integers(0, STEERED_STEPS)
 
+    @strategies.composite  # whose draws cost a third of those of `data()`
+    def scores(draw: strategies.DrawFn) -> float | None:
+        return score(lambda: _fraction(draw(units), STEERED_STEPS))
+
     @hypothesis.seed(seed)
     @hypothesis.settings(
         hypothesis.settings.get_profile("default"),  # and not one that a user's module has loaded
@@ -253,9 +264,8 @@ def _maximise(score: Callable[[Source], float | None], seed: int, examples: int)
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    @hypothesis.given(strategies.data())
-    def example(data: strategies.DataObject) -> None:
-        value = score(lambda: Fraction(data.draw(units), STEERED_STEPS))
+    @hypothesis.given(scores())
+    def example(value: float | None) -> None:
         if value is not None and abs(value) < 1e300:
             hypothesis.target(value)
 

@@ -52,7 +52,7 @@ class SharedCases:
         self._roots: list[_Branch] = []
 
     def check(self, goal: Goal, wanted: int, tries: int) -> Evidence:
-        tester, evidence = Tester(goal), Evidence()
+        tester, evidence = Tester(goal, program=self._program), Evidence()
         for case in filter(None, islice(self._cases(goal), wanted * tries)):
             trial = tester.judge_case(_refuelled(case))
             if trial.outcome is Outcome.FAILS:  # a remembered value may have been an estimate

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -13,7 +13,7 @@ from verify.kernel.sorts import INT
 from verify.kernel.terms import IMPLIES, has, parts
 from verify.numeric.values import Entries
 from verify.proof.attempts import contradictory
-from verify.search.trials import PartTrial
+from verify.search.trials import Trial
 
 
 @dataclass
@@ -38,12 +38,17 @@ def _is_zero(vector: Entries) -> bool:
 
 @dataclass
 class Tally:
-    """A part that asserts several things has as many cases as the least tested of them."""
+    """A part that asserts several things has as many cases as the least tested of them.
+
+    Cases that differ only in variables that the part does not read count once.
+    """
 
     tested: Counter[int] = field(default_factory=Counter)  # by assertion
     certain: Counter[int] = field(default_factory=Counter)
     coverage: Coverage = field(default_factory=Coverage)
     obstacles: Counter[str] = field(default_factory=Counter)
+    counted: set[tuple[int, Hashable]] = field(default_factory=set)
+    is_closed: bool = False  # it reads no variable, so one case is all that there are
 
     @property
     def cases(self) -> int:
@@ -53,14 +58,20 @@ class Tally:
     def confirmed(self) -> int:
         return min(self.certain.values(), default=0)
 
-    def note(self, trial: PartTrial, values: Mapping[str, Any]) -> None:
-        for place, tested in enumerate(trial.tested):
-            self.tested[place] += tested
-            self.certain[place] += tested and trial.certain
-        if any(trial.tested):
-            self.coverage.note(values)
-        if trial.obstacle:
-            self.obstacles[trial.obstacle] += 1
+    def note(self, trial: Trial, part: str) -> bool:
+        """Whether it tests something at values where that had not been tested."""
+        tried, identity, before = trial.parts[part], trial.identity(part), len(self.counted)
+        for place, tested in enumerate(tried.tested):
+            if is_new := tested and (place, identity) not in self.counted:
+                self.counted.add((place, identity))
+            self.tested[place] += is_new
+            self.certain[place] += is_new and tried.certain
+        if any(tried.tested):
+            self.coverage.note(trial.values)
+            self.is_closed = not identity
+        if tried.obstacle:
+            self.obstacles[tried.obstacle] += 1
+        return len(self.counted) > before
 
 
 def coverage(goal: Goal, covered: Coverage) -> dict[str, list[int]]:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from verify import reals
@@ -62,6 +63,18 @@ class PartTrial:
     tested: tuple[bool, ...]  # for each thing that the part asserts, whether it could have failed
     certain: bool = False  # the part is certainly true
     obstacle: str | None = None  # why something was not tested
+    reads: frozenset[str] = frozenset()  # the variables that it mentions, or tried inside a set
+
+
+def identities(values: Mapping[str, Any]) -> dict[str, Hashable]:
+    """Keys that are equal just where the values are. Each keeps its hash, which is costly."""
+    keys: dict[str, Hashable] = {}
+    for name, value in values.items():
+        try:
+            keys[name] = frozenset([(name, value)])
+        except TypeError:  # an object of a user's that cannot be hashed
+            keys[name] = name, repr(value)
+    return keys
 
 
 @dataclass(frozen=True)
@@ -75,6 +88,15 @@ class Trial:
     estimated: bool = False
     unmet: str | None = None  # the first hypothesis that is not certainly true
     parts: Mapping[str, PartTrial] = field(default_factory=dict)
+
+    @cached_property
+    def _identities(self) -> dict[str, Hashable]:
+        return identities(self.values)
+
+    def identity(self, part: str | None = None) -> Hashable:
+        """What tells this case from others: for a part, only the values that it read."""
+        names = self.values if part is None else self.parts[part].reads
+        return frozenset(key for name, key in self._identities.items() if name in names)
 
     @property
     def witness(self) -> dict[str, Any]:
@@ -136,10 +158,14 @@ def show_number(x: Any) -> str:
 class Tester:
     trial_constant = Fraction(1)
 
-    def __init__(self, goal: Goal, bits: int = reals.WORKING_BITS) -> None:
+    def __init__(
+        self, goal: Goal, bits: int = reals.WORKING_BITS, program: Program | None = None
+    ) -> None:
         self.goal, self.bits = goal, bits
         self.variables = [v for v in (*goal.variables, *goal.probes) if v is not goal.unspecified]
-        self.program = Program(r for part in goal.parts.values() for r in asserted_relations(part))
+        self.program = program or Program(
+            relation for part in goal.parts.values() for relation in asserted_relations(part)
+        )
         self.assertions = {name: Assertions(self.program, f) for name, f in goal.parts.items()}
         named = {
             f"the hypothesis that {v.name} is {describe.kind_of(v)}": v for v in goal.variables
@@ -178,7 +204,9 @@ class Tester:
         shapes.require_sorts(self._case(values).values, f"{whose} of {self.goal.id}")
 
     def judge(self, values: Mapping[str, Any]) -> Trial:
-        return self.judge_case(self._case(values))
+        trial = self.judge_case(case := self._case(values))
+        case.forget()
+        return trial
 
     def judge_closely(self, values: Mapping[str, Any]) -> Trial:
         """With many more Monte Carlo draws: as many as can be afforded."""
@@ -227,6 +255,7 @@ class Tester:
         tried: dict[str, PartTrial] = {}
         certain, why = True, None
         for name, part in self.goal.parts.items():
+            case.read = set(part.free)
             try:
                 truth = case(part)
             except Undecided as reason:
@@ -242,7 +271,9 @@ class Tester:
                 outcome = Outcome.SUSPECT if doubtful else Outcome.FAILS
                 last = case.sides[-1][1:] if case.sides else None
                 sides = (show_number(last[0]), show_number(last[1])) if last else None
-                tried[name] = PartTrial((True,) * len(self.assertions[name].places))
+                tried[name] = PartTrial(
+                    (True,) * len(self.assertions[name].places), reads=self._read(case)
+                )
                 ratio = self._tightest(case)
                 return Trial(outcome, values, name, ratio, sides, None, estimated, parts=tried)
             tried[name] = self._tried(name, case, certain=bool(truth) and not estimated)
@@ -259,7 +290,13 @@ class Tester:
         recorded = len(case.sides)
         tested, obstacle = self.assertions[part].tested_by(case)
         del case.sides[recorded:]
-        return PartTrial(tested, certain, obstacle)
+        return PartTrial(tested, certain, obstacle, self._read(case))
+
+    def _read(self, case: Case) -> frozenset[str]:
+        constant, read = self.goal.unspecified, case.read
+        if constant and constant.term in read and self.goal.constant is not None:
+            read = read | self.goal.constant.free
+        return frozenset(var.name for var in read)
 
     def _tightest(self, case: Case) -> float | None:
         ratios = (_ratio(*sides) for sides in case.sides)
