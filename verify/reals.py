@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import cache
 from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
@@ -40,8 +41,13 @@ def precision(bits: int = WORKING_BITS) -> Iterator[None]:
         ctx.prec = saved
 
 
+@cache  # Fraction is an abstract base class, so `isinstance` is slow to say no
+def _is_rational(kind: type) -> bool:
+    return issubclass(kind, RATIONALS)
+
+
 def is_exact(x: Number) -> bool:
-    return isinstance(x, RATIONALS)
+    return _is_rational(x.__class__)
 
 
 def to_arb(x: Number) -> Any:

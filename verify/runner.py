@@ -28,13 +28,14 @@ from verify.run.pins import Pins, pins_of
 from verify.run.second_opinion import second_opinions
 from verify.search.attack import Effort, warm_up
 from verify.system import declarations
-from verify.system.batches import LARGEST, Batches
+from verify.system.batches import Batches
 from verify.system.errors import UsageError, explain
 from verify.system.workers import Failure, Workers
 
 SCHEMA = 1
 # Seconds for one job. This only stops a hang: all real work is limited by counting.
 TIMEOUTS = {"quick": 300.0, "default": 600.0, "deep": 3600.0}
+LARGE_RUN = 80  # targets
 LIBRARIES = ("bkl-verify", "hypothesis", "mpmath", "numpy", "python-flint", "sympy", "z3-solver")
 
 _Answer = tuple[Any, Any, Pins]  # a record, cvc5's opinions, and what was examined
@@ -175,7 +176,7 @@ def _gather(
         warm_up()
     found, targets, known = _Gathered(), set(ids), set[str]()
     # In a large run, results too share a process, and with it the lemmas' statements and rules.
-    result_size = 5 if len(ids) > LARGEST else None
+    result_size = 5 if len(ids) > LARGE_RUN else None
     with Workers[tuple[str, ...]](jobs) as workers:
         batches = Batches(workers, timeout)
 

@@ -33,17 +33,22 @@ NOISE = arrow(INT, REAL)
 class Noise:
     """One draw of the whole sequence, rounded to multiples of 1/256 and made as it is read."""
 
+    STEPS = 256
+
     def __init__(self, seed: int) -> None:
         self.generator = random.Random(seed)
-        self.drawn: list[Fraction] = []
+        self.drawn: list[int] = []
 
-    def __call__(self, i: int) -> Fraction:
+    def in_steps(self, i: int) -> int:
         while len(self.drawn) <= (place := 2 * i if i >= 0 else -2 * i - 1):
-            self.drawn.append(Fraction(round(256 * self.generator.gauss()), 256))
+            self.drawn.append(round(self.STEPS * self.generator.gauss()))
         return self.drawn[place]
 
+    def __call__(self, i: int) -> Fraction:
+        return _fraction(self.in_steps(i), self.STEPS)
 
-_noise = cache(Noise)
+
+_noise, _fraction = cache(Noise), cache(Fraction)
 
 
 def draw_noise(generator: random.Random) -> Noise:

@@ -38,7 +38,7 @@ def _seconds(engine: str) -> int:
 
 def _solver_for(engine: str) -> Any:
     solver = new_solver(pure=engine.startswith("nlsat"))
-    solver.set("rlimit", WORK[engine], "timeout", 1000 * _seconds(engine))
+    solver.set("rlimit", WORK[engine], "timeout", 1000 * _seconds(engine), "model", False)
     if engine == "smt-short":  # this probe can take seconds, and hardly counts as work
         solver.set("arith.nl.nra_check_assignment", False)
     return solver

@@ -26,6 +26,11 @@ class _Reach:
     length: Number | None  # None while no comparison limits it
 
 
+def _sign(x: Number) -> int:
+    x = x.numerator if type(x) is Fraction else x  # which is compared ten times as fast
+    return 0 if x == 0 else 1 if x > 0 else -1
+
+
 class Germ:
     """A polynomial in the distance from the start of a piece."""
 
@@ -89,12 +94,11 @@ class Germ:
         value, slope, *higher = [*self.coefficients, 0][: max(2, len(self.coefficients))]
         if higher:
             raise Undecided("a comparison of curved functions")
-        if value == 0:
-            return int(slope > 0) - int(slope < 0)
-        if slope != 0 and (root := -reals.divide(value, slope)) > 0:
-            known = self.reach.length
+        here, heading = _sign(value), _sign(slope)
+        if here * heading < 0:
+            root, known = -reals.divide(value, slope), self.reach.length
             self.reach.length = root if known is None else reals.minimum(known, root)
-        return 1 if value > 0 else -1
+        return here or heading
 
     def _sign_against(self, other: Number) -> int:
         return self.__sub__(other).sign()

@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.system.workers import Failure, Workers, attempt
 
-LARGEST = 80  # in units of a small job
+LARGEST = 240  # in units of a small job
 
 
 def _in_turn(jobs: Sequence[Callable[[], Any]]) -> list[Any]:

@@ -95,7 +95,7 @@ def _work(answer: Connection, function: Callable[..., Any], arguments: tuple[Any
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a Python handler would wait for z3 to return
     _keep_freed_memory()
     gc.freeze()  # a job makes millions of small terms, and few cycles
-    gc.set_threshold(1_000_000)
+    gc.set_threshold(5_000_000)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     if unpicklable := attempt(answer.send, attempt(function, *arguments)):

@@ -40,16 +40,16 @@ class Simulated(ABC):
     points: tuple[Any, ...]
 
     @abstractmethod
-    def correlation(self, sums: Mapping[int, Fraction]) -> Any:
+    def correlation(self, sums: Mapping[int, Fraction | int]) -> Any:
         """The supremum of Σ ε_i f(x_i), or a Range around it, from the noise at each point."""
 
     def estimate(self, places: Callable[[random.Random], list[int]]) -> Range:
         def one_draw(generator: random.Random) -> Any:
             drawn, noise = places(generator), draw_noise(generator)
-            sums: dict[int, Fraction] = defaultdict(Fraction)
+            sums: dict[int, int] = defaultdict(int)  # the supremum is homogeneous in the noise
             for i, place in enumerate(drawn, 1):
-                sums[place] += noise(i)
-            return self.correlation(sums) * Fraction(1, len(drawn))
+                sums[place] += noise.in_steps(i)
+            return self.correlation(sums) * Fraction(1, noise.STEPS * len(drawn))
 
         return MonteCarlo(one_draw, lambda _: True, DRAWS).integrate(lambda value: value)
 
@@ -118,18 +118,20 @@ class AtomBall(Simulated):
         """The value of the indicator atom on k basis vectors, whichever they are."""
         return cache(lambda k: ladders.indicator_atom(range(k), self.depth)((1,)))
 
-    def _best_indicator(self, sums: Mapping[int, Fraction]) -> Any:
+    def _best_indicator(self, sums: Mapping[int, Fraction | int]) -> Any:
         """The indicator of the points where the noise is positive, or minus that of the others."""
         sides = [z for z in sums.values() if z > 0], [-z for z in sums.values() if z < 0]
         return max(self._height(len(side)) * sum(side) for side in sides)
 
-    def correlation(self, sums: Mapping[int, Fraction]) -> Range:
+    def correlation(self, sums: Mapping[int, Fraction | int]) -> Range:
         if self.is_orthonormal:
             low = self._best_indicator(sums)
         else:
-            pairings = (reals.total(row[k] * z for k, z in sums.items()) for row in self._values)
+            pairings = (
+                reals.sum_of_products((row[k], z) for k, z in sums.items()) for row in self._values
+            )
             low = reals.maximum(*map(abs, pairings))
-        high = reals.total(abs(z) * self.envelope[k] for k, z in sums.items())
+        high = reals.sum_of_products((self.envelope[k], abs(z)) for k, z in sums.items())
         return Range(self.radius * low, self.radius * high)
 
     def at_one_point(self, place: int) -> Any:

@@ -30,7 +30,7 @@ class FixedLadders(Simulated):
     def _grams(self) -> list[Any]:
         return [stack.gram(self.points) for stack in self.stacks]
 
-    def correlation(self, sums: Mapping[int, Fraction]) -> Any:
+    def correlation(self, sums: Mapping[int, Fraction | int]) -> Any:
         products = [(i, j, a * b) for i, a in sums.items() for j, b in sums.items()]
         forms = (sum(K[i][j] * product for i, j, product in products) for K in self._grams)
         return self.radius * reals.sqrt(max(forms))

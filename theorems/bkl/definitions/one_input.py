@@ -45,12 +45,12 @@ class MeanLoss:
             raise Undecided("an example lies outside the domain")
 
     def __call__(self, v: Any) -> Any:
-        return sum(self.loss(y)(v) * share for (_, y), share in self.examples)
+        return reals.sum_of_products((self.loss(y)(v), share) for (_, y), share in self.examples)
 
     @lru_cache(maxsize=64)  # noqa: B019 (every sample asks again for that of the law)
-    def _shape(self) -> tuple[list[Fraction], list[Fraction]]:
-        """Its corners, with 0, and how fast it rises towards each end of the line."""
-        corners, tails = [], []
+    def _shape(self) -> tuple[dict[Fraction, Fraction], list[Fraction]]:
+        """Its values at its corners and at 0, and how fast it rises towards each end."""
+        corners, tails = {}, []
         for side in (1, -1):
             for start, width, piece in pieces(lambda t, s=side: self(s * t), Fraction(0), None):  # type: ignore[misc]
                 height, rise = slope(piece)
@@ -59,27 +59,28 @@ class MeanLoss:
                     side * end
                 ):
                     raise Undecided("the loss jumps")
-                corners.append(side * start)
+                corners[side * start] = height
             tails.append(rise)
-        return list(dict.fromkeys(corners)), tails
+        return corners, tails
 
     def least(self) -> Any:
         corners, tails = self._shape()
         if min(tails) < 0:
             raise reals.Undefined("the risk is not bounded below")
-        return min(map(self, corners))
+        return min(corners.values())
 
     def minimisers(self, price: Any = 0) -> Any:
         """The functions whose value v makes the mean loss + price·|v| least."""
         corners, tails = self._shape()
         if min(tails) + price < 0:
             return FiniteSet(())
-        objective = {v: self(v) + abs(v) * price for v in corners}
+        objective = {v: mean + abs(v) * price for v, mean in corners.items()}
 
         def is_least(f: Any) -> bool:
             v = f(self.x)
             others = (J for w, J in objective.items() if not (reals.is_exact(v) and w == v))
-            return all(self(v) + abs(v) * price <= J for J in others)
+            own = self(v) + abs(v) * price
+            return all(own <= J for J in others)
 
         return Explorable(is_least, [Table((v,)) for v in corners])
 
