@@ -52,6 +52,11 @@ class Settings:
     require: str | None = None
 
 
+def _fields(record: Any) -> dict[str, Any]:
+    """One level of `dataclasses.asdict`, whose copying takes seconds on a whole run."""
+    return {each.name: getattr(record, each.name) for each in dataclasses.fields(record)}
+
+
 @dataclass
 class Run:
     """Everything that a report shows. It holds no timing, so equal runs give equal JSON."""
@@ -86,10 +91,10 @@ class Run:
         return [fact.id for fact in self.facts if fact.user_defined and fact.id in record.rests_on]
 
     def to_json(self) -> str:
-        content = dataclasses.asdict(self)
-        for plain, record in zip(content["results"], self.results, strict=True):
-            plain["user_facts"] = self.user_facts(record)
-        return json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+        results = [_fields(each) | {"user_facts": self.user_facts(each)} for each in self.results]
+        content = _fields(self) | {"results": results}
+        text = json.dumps(content, indent=1, ensure_ascii=False, allow_nan=False, default=_fields)
+        return text + "\n"
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Run:
@@ -161,6 +166,10 @@ class _Gathered:
             self.records[id] = _error(id, value.message) if isinstance(value, Failure) else value
 
 
+def _is_small(id: str) -> bool:
+    return is_trusted(id) or (id in RESULTS and RESULTS[id].auxiliary)
+
+
 def _gather(
     ids: Sequence[str],
     settings: Settings,
@@ -185,10 +194,9 @@ def _gather(
                 if id not in known:
                     known.add(id)
                     job = partial(_job, id, settings, id in targets, second_opinion)
-                    small = is_trusted(id) or (id in RESULTS and RESULTS[id].auxiliary)
-                    batches.submit(id, job, size=1 if small else result_size)
+                    batches.submit(id, job, size=1 if _is_small(id) else result_size)
 
-        submit(ids)
+        submit(sorted(ids, key=_is_small))  # the large ones first, so that all workers end together
         for id, outcome in batches:
             found.note(id, outcome)
             submit(_under(found.records[id]) if id in found.records else ())

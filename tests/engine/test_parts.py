@@ -68,7 +68,7 @@ def test_a_part_that_is_seldom_reached_is_sampled_further():
         return Claim(holds={"usual": x * x >= 0, "rare": rare})
 
     usual, rare = attack(claim.goal, Effort(0, 40, each_part=20)).parts.values()
-    assert (usual.cases, rare.cases) == (40, 20)
+    assert rare.cases == 20 < usual.cases <= 40
 
 
 def test_a_premise_that_holds_only_between_the_candidates_is_found(judge):
@@ -179,3 +179,52 @@ def test_the_zero_vector_is_not_enough(judge):
     record = judge(claim)
     assert record.verdict is Verdict.UNDECIDED
     assert "x = 0" in record.message
+
+
+def test_a_part_counts_only_the_values_that_it_reads(judge):
+    @stated
+    def claim(n: Count, x: Real):
+        parts = {"closed": exp(1) > 2, "of n": n * n <= 9, "of both": x * x >= -n}
+        return Claim(given={"small": n <= 3}, holds=parts)
+
+    closed, of_n, of_both = judge(claim, "default").parts
+    assert (closed.cases, of_n.cases) == (1, 3)
+    assert of_both.cases > 50
+
+
+def test_a_variable_that_no_part_reads_adds_no_case(judge):
+    @stated
+    def claim(n: Count, unused: Real):
+        return Claim(given={"small": n <= 3}, holds=n * n <= 9)
+
+    record = judge(claim, "default")
+    assert record.precise_cases + record.random_cases == record.confirmed_cases == 3
+
+
+def test_a_value_that_is_tried_inside_a_quantifier_is_read(judge):
+    @stated
+    def claim(x: Real):
+        return Claim(holds=forall(REAL, lambda t: exp(t) > t))
+
+    assert judge(claim, "default").parts[0].cases > 50
+
+
+def test_sizes_grow_for_a_part_that_reads_only_them():
+    @stated
+    def claim(n: Count, x: Real):
+        return Claim(holds={"of n": 2**n > n, "of x": x * x >= 0})
+
+    assert attack(claim.goal, Effort(0, 40, each_part=20)).parts["of n"].cases >= 20
+
+
+def test_most_cases_go_where_there_is_no_proof(judge):
+    def cases(id, derive):
+        @result(id, "A test")
+        def claim(n: Count, x: Vector):
+            return Claim(holds=(x[1] - x[n]) ** 2 >= 0)
+
+        if derive:
+            claim.derivation(lambda p: p.conclude())
+        return judge(claim, "default").parts[0].cases
+
+    assert 20 <= cases("test.proved", True) <= 50 < 100 <= cases("test.open", False)

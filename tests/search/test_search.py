@@ -149,6 +149,17 @@ def test_numbers_alone_get_the_scalar_search(cli, target):
     assert int(found["witness"]["n"]) > 10**13
 
 
+def test_a_case_counts_once_across_rounds_and_resumes(cli, tmp_path):
+    (source := tmp_path / "few_cases.py").write_text(
+        "from verify import Claim, Integer, Real, between, result\n"
+        "@result('few.cases', 'Five integers')\n"
+        "def few(n: Integer, unused: Real):\n"
+        "    return Claim(given={'small': between(-2, n, 2)}, holds=n * n <= 4)\n"
+    )
+    arguments = "search", f"{source}::few.cases", "--budget", 1, "--state", tmp_path / "state.json"
+    assert [cli(*arguments)[1][0]["cases"] for _ in range(2)] == [5, 5]
+
+
 def test_no_valid_case_is_no_success(cli, target):
     status, (found,) = cli("search", target("cube"), "--where", "x > 2", "--budget", 0.5)
     assert status == 3

@@ -36,7 +36,7 @@ from verify.numeric.evaluate import evaluate
 from verify.numeric.infinite import IMPROPER
 from verify.printing.notation import text
 from verify.proof.attempts import Attempt, derive
-from verify.proof.derivation import Derivation, Known, Tactic
+from verify.proof.derivation import Derivation
 from verify.proof.foundations import Foundations, Unfounded
 from verify.proof.inequalities.chart import EDGE, Chart
 from verify.proof.inequalities.crossings import crossings, some_case
@@ -44,6 +44,7 @@ from verify.proof.inequalities.driver import WORK, establish
 from verify.proof.inequalities.forms import is_equation
 from verify.proof.inequalities.glue import together, use
 from verify.proof.inequalities.region import Region
+from verify.proof.steps import Known, Tactic
 from verify.reals import Undecided, Undefined
 
 Method: TypeAlias = Callable[[Term, Sequence[Theorem]], Theorem]

@@ -28,9 +28,10 @@ from verify.kernel.terms import (
 )
 from verify.linear import by_entries
 from verify.matching.closing import Open
-from verify.proof.derivation import Derivation, Known, Tactic, witness
+from verify.proof.derivation import Derivation
 from verify.proof.inequalities.driver import WORK, establish
 from verify.proof.inequalities.glue import cut, infer, replaced, use
+from verify.proof.steps import Known, Tactic, witness
 from verify.proof.tactics.lifting import lift
 from verify.proof.tactics.side_conditions import SideConditions
 from verify.theory.integrals import integral, last_term, summation

@@ -1,6 +1,8 @@
 """Derivations and tactics. None of it is trusted."""
 
-from verify.proof.derivation import Chain, Derivation, Known, Proof, Tactic, witness
+from verify.proof.calculations import Chain
+from verify.proof.derivation import Derivation, Proof
+from verify.proof.steps import Known, Tactic, witness
 from verify.proof.tactics.analysis import analysis
 from verify.proof.tactics.gcongr import gcongr
 from verify.proof.tactics.lifting import lift

@@ -16,7 +16,8 @@ from verify.kernel.terms import FALSE, TRUE, Term, parts, substitute
 from verify.language.kinds import call_by_name
 from verify.language.results import RESULTS
 from verify.matching.closing import Open
-from verify.proof.derivation import Derivation, Known, Step
+from verify.proof.derivation import Derivation
+from verify.proof.steps import Known, Step
 
 
 @dataclass

@@ -13,7 +13,8 @@ from verify.kernel.sorts import REAL, A
 from verify.kernel.terms import Argument, Term, function
 from verify.language.statements import Citation, Corollary, automatic
 from verify.proof.attempts import derive
-from verify.proof.derivation import Derivation, Known, rests_on_a_step, witness
+from verify.proof.derivation import Derivation
+from verify.proof.steps import Known, rests_on_a_step, witness
 from verify.theory import integrals, sets, suprema
 from verify.theory.integrals import counting_measure, equal_integrands, ray, segment, space
 

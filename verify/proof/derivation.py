@@ -6,7 +6,6 @@ import inspect
 import math
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from verify import kernel
@@ -23,14 +22,10 @@ from verify.kernel.terms import (
     EXISTS,
     FORALL,
     GE,
-    GT,
     IMPLIES,
     LE,
-    LT,
     TRUE,
-    Argument,
     Operand,
-    Symbol,
     Term,
     coerce,
     function,
@@ -40,134 +35,18 @@ from verify.kernel.terms import (
 from verify.language.kinds import declare, pick_member, viewed
 from verify.language.statements import Citation, Claim, Fact, Statement
 from verify.matching.closing import Open, Premises, prove
+from verify.proof.calculations import Chain
 from verify.proof.letters import on_letters
-
-
-@dataclass(frozen=True, eq=False)
-class Opened:
-    """For the reader: a variable that is fixed, a hypothesis, or what is true of a chosen term."""
-
-    what: Variable | Term
-    depth: int
-    chosen: Term | None = None
-
-
-@dataclass(eq=False)
-class Scope:
-    parent: Scope | None
-    variables: list[Variable] = field(default_factory=list)
-    hypotheses: list[Theorem] = field(default_factory=list)
-    opened: list[Opened] = field(default_factory=list)
-
-    def chain(self) -> list[Scope]:
-        return [*(self.parent.chain() if self.parent else ()), self]
-
-
-@dataclass(frozen=True, eq=False)
-class Known:
-    """What a step has shown. Outside its scope it is read "for all that was fixed and assumed".
-
-    Calling it gives values to those variables, and then to its own leading quantifiers.
-    """
-
-    theorem: Theorem
-    scope: Scope
-    values: tuple[Argument, ...] = ()
-    named: Mapping[str, Argument] = field(default_factory=dict)
-
-    def __call__(self, *values: Argument, **named: Argument) -> Known:
-        return Known(self.theorem, self.scope, (*self.values, *values), {**self.named, **named})
-
-    @property
-    def formula(self) -> Term:
-        return self.theorem.formula
-
-
-class witness:
-    """Values to try for the leading quantifiers of the goal and of its premises."""
-
-    def __init__(self, *values: Operand) -> None:
-        self.values = tuple(map(coerce, values))
-
-
-@dataclass(frozen=True)
-class Tactic:
-    """A way to close a step, named among its reasons. It gets the goal and the other reasons."""
-
-    run: Callable[[Derivation, Term, Sequence[Any]], Known]
-    description: str = ""
-    first: bool = False  # it prepares the ground for any other tactic among the reasons
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Chain(Known):
-    """A calculation, which shows how its first term compares with its last. Each link is a step."""
-
-    p: Derivation
-    first: Term
-    last: Term
-    relation: Symbol = EQ
-
-    def eq(self, term: Operand, *by: Reason, ref: str | None = None, at: Values = None) -> Chain:
-        return self._link(EQ, coerce(term), by, ref, at)
-
-    def le(self, term: Operand, *by: Reason, ref: str | None = None, at: Values = None) -> Chain:
-        return self._link(LE, coerce(term), by, ref, at)
-
-    def lt(self, term: Operand, *by: Reason, ref: str | None = None, at: Values = None) -> Chain:
-        return self._link(LT, coerce(term), by, ref, at)
-
-    def ge(self, term: Operand, *by: Reason, ref: str | None = None, at: Values = None) -> Chain:
-        return self._link(GE, coerce(term), by, ref, at)
-
-    def gt(self, term: Operand, *by: Reason, ref: str | None = None, at: Values = None) -> Chain:
-        return self._link(GT, coerce(term), by, ref, at)
-
-    def _link(
-        self, next_: Symbol, term: Term, by: Sequence[Reason], ref: str | None, at: Values
-    ) -> Chain:
-        both = {self.relation, next_}
-        if both & {LE, LT} and both & {GE, GT}:
-            raise TypeError("a calculation cannot both rise and fall")
-        relation = next(each for each in (LT, GT, LE, GE, EQ) if each in both)
-        theorem = self.p.have(next_(self.last, term), *by, ref=ref, at=at).theorem
-        links = (*self.p.sources.get(self.theorem, ()), *self.p.sources.get(theorem, ()))
-        if theorem.formula is not (whole := relation(self.first, term)):
-            theorem = on_letters(whole, [self.theorem, theorem], [self.first, self.last, term])
-        chain = replace(self, theorem=theorem, scope=self.p.current, last=term, relation=relation)
-        self.p.shown.append(chain)
-        self.p.sources[theorem] = links
-        return chain
-
-
-Reason: TypeAlias = (
-    "Known | Statement | Citation | Fact | Definition | witness | Tactic | Sequence[Reason]"
+from verify.proof.steps import (
+    Known,
+    Opened,
+    Reason,
+    Scope,
+    Step,
+    Tactic,
+    rests_on_a_step,
+    witness,
 )
-
-Values: TypeAlias = Mapping[str, Any] | None
-
-
-@dataclass(eq=False)
-class Step:
-    ref: str | None  # its number or label in the printed proof
-    goal: Goal | None  # None for a step that could not be encoded
-    location: str
-    theorem: Theorem | None = None  # None unless the kernel closed it
-    reason: str | None = None  # why it stayed open, or was not encoded
-    tried: bool = False  # and not admitted
-    cited: tuple[Any, ...] = ()
-    premises: tuple[Term, ...] = ()
-    instances: Sequence[Mapping[str, Any]] = ()
-    altered: str | None = None  # how it differs from the printed step
-    within: Sequence[Opened] = ()
-    follows: Sequence[Step] = ()
-    by_a_tactic: bool = False  # and not written in the derivation
-    id = "assumed"
-
-    @property
-    def formula(self) -> Term:
-        assert self.goal
-        return self.goal.formula
 
 
 def _flatten(reasons: Sequence[Reason]) -> Iterator[Any]:
@@ -531,10 +410,6 @@ class Derivation:
             held = kernel.conjunction(parts(general.formula)[0], tuple(self.context))
             general = kernel.detach(general, held)
         return Known(general, self.current)
-
-
-def rests_on_a_step(theorem: Theorem) -> bool:
-    return any(isinstance(axiom, Step) for axiom in theorem.rests_on)
 
 
 def _leads_to_existence(formula: Term) -> bool:

@@ -14,7 +14,7 @@ from verify.kernel.rules import Theorem
 from verify.kernel.terms import SOME, Symbol, Term, Var, spine, subterms
 from verify.printing.notation import text
 from verify.proof.attempts import Attempt
-from verify.proof.derivation import rests_on_a_step
+from verify.proof.steps import rests_on_a_step
 
 
 @lru_cache(maxsize=20_000)

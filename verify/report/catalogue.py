@@ -24,7 +24,8 @@ from verify.language.statements import Clause, Corollary, Fact, Statement
 from verify.printing import describe
 from verify.printing.notation import text
 from verify.printing.verbatim import symbols_of
-from verify.proof.derivation import Derivation, Tactic
+from verify.proof.derivation import Derivation
+from verify.proof.steps import Tactic
 
 _DECLARED = re.compile(r"^(?:def |class )?([^\W\d_]\w*)(?:\(| =|:)", re.MULTILINE)
 _METHODS = ("apply", "calc", "induct", "obtain", "suppose", "take")

@@ -17,7 +17,7 @@ from verify.language.results import Result
 from verify.language.statements import Citation, Statement
 from verify.printing import describe
 from verify.proof.attempts import Attempt, contradictory, derive, refute
-from verify.proof.derivation import Step
+from verify.proof.steps import Step
 from verify.proof.suggestions import suggestions
 from verify.proof.values import values_of_a_proof, values_of_a_refutation
 from verify.run import kept, replay

@@ -172,7 +172,7 @@ class Hunt:
             "seconds": self.seconds,
             "rounds": self.planner.rounds,
             "reach": {axis: asdict(reach) for axis, reach in self.planner.reach.items()},
-            "haul": asdict(self.haul),
+            "haul": asdict(replace(self.haul, seen=set())) | {"seen": sorted(self.haul.seen)},
         }
         write_atomically(path, json.dumps(state, ensure_ascii=False) + "\n")
 

@@ -25,8 +25,8 @@ from verify.numeric.sampling import Draw
 from verify.numeric.shapes import Form, forms
 from verify.printing.notation import text
 from verify.proof.attempts import derive, refute
-from verify.proof.derivation import Step
 from verify.proof.foundations import Foundations
+from verify.proof.steps import Step
 from verify.search import certificates
 from verify.search.recipes import grid
 from verify.search.trials import Outcome, Tester, Trial, of_sort

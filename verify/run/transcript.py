@@ -15,7 +15,7 @@ from verify.printing.identifiers import identifier
 from verify.printing.letters import Lettering
 from verify.printing.verbatim import verbatim
 from verify.proof.attempts import Attempt
-from verify.proof.derivation import Opened, Step
+from verify.proof.steps import Opened, Step
 
 SHORT_PROOF = 12  # steps, all of which are worth reading
 

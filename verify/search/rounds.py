@@ -35,6 +35,7 @@ from verify.search.variants import Variation
 
 _SHRINKING_CASES = 400
 _MOST_NUMBERS_SHOWN = 2_000
+_MOST_REMEMBERED = 200_000
 WORK_A_CASE = 500_000  # in floats, for the cost of one exact case
 
 
@@ -114,7 +115,8 @@ class Haul:
     """What one round found, or many."""
 
     tried: int = 0
-    cases: int = 0  # that met the hypotheses and could be judged
+    cases: int = 0  # different ones, that met the hypotheses and could be judged
+    seen: set[int] = field(default_factory=set)  # the fingerprints of the first of them
     screened: int = 0  # in floats
     reached: dict[str, bool] = field(default_factory=dict)  # whether any case tested each part
     tightest: dict[str, Find] = field(default_factory=dict)  # by aim
@@ -138,7 +140,9 @@ class Haul:
 
     def add(self, other: Haul) -> None:
         self.tried += other.tried
-        self.cases += other.cases
+        self.cases += other.cases - len(self.seen.intersection(other.seen))
+        if len(self.seen) < _MOST_REMEMBERED:
+            self.seen.update(other.seen)
         self.screened += other.screened
         self.reached |= {k: was or self.reached.get(k, False) for k, was in other.reached.items()}
         for aim, find in other.tightest.items():
@@ -224,7 +228,8 @@ class _Explorer:
             if self.whole.tester.judge(trial.values).outcome is Outcome.UNDEFINED:
                 haul.undefined = self.find(case)
         elif trial.outcome in VALID:
-            haul.cases += 1
+            haul.seen.add(trial.fingerprint)
+            haul.cases = len(haul.seen)
             if trial.ratio is not None and math.isfinite(trial.ratio):
                 self.record(case, trial.ratio)
                 better = not self.tightest or case.rank > self.tightest.rank

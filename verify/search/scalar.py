@@ -30,7 +30,8 @@ from verify.kernel.terms import ABS, DIV, EQ, GT, LT, TRUE, Var, has, parts, sub
 from verify.numeric import floats
 from verify.numeric.floats import Array, Scale
 from verify.proof.inequalities.chart import EDGE, Chart, rounded
-from verify.search.scalar_screen import OUTSIDE, Landscape, climb, finite, scatter
+from verify.search.optimiser import OUTSIDE, climb, finite
+from verify.search.scalar_screen import Landscape, scatter
 from verify.search.trials import Outcome, Tester, Trial
 
 Values: TypeAlias = Mapping[Var, Fraction]
@@ -242,17 +243,18 @@ class Search:
 
         reach = self.generator.choice([4, 12, 40])
         stop = min(self.deadline, time.monotonic() + 0.5)
-        found = differential_evolution(
-            depth,
-            [(-reach, reach)] * self.size,
-            maxiter=200,
-            tol=0,
-            polish=False,
-            vectorized=True,
-            updating="deferred",
-            seed=self.generator,
-            callback=lambda *_, **__: time.monotonic() > stop,
-        )
+        with np.errstate(over="ignore"):  # in its variance of the heights, which may be huge
+            found = differential_evolution(
+                depth,
+                [(-reach, reach)] * self.size,
+                maxiter=200,
+                tol=0,
+                polish=False,
+                vectorized=True,
+                updating="deferred",
+                seed=self.generator,
+                callback=lambda *_, **__: time.monotonic() > stop,
+            )
         yield from self.near(found.x)
 
     def polished(self) -> Points:

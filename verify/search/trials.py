@@ -77,6 +77,13 @@ def identities(values: Mapping[str, Any]) -> dict[str, Hashable]:
     return keys
 
 
+def _hash(value: Any) -> int:
+    try:
+        return hash((2 * value,) if reals.is_exact(value) else value)  # -1 has the hash of -2
+    except TypeError:
+        return hash(repr(value))
+
+
 @dataclass(frozen=True)
 class Trial:
     outcome: Outcome
@@ -97,6 +104,14 @@ class Trial:
         """What tells this case from others: for a part, only the values that it read."""
         names = self.values if part is None else self.parts[part].reads
         return frozenset(key for name, key in self._identities.items() if name in names)
+
+    @property
+    def fingerprint(self) -> int:
+        """A hash of the values that some part read. For numbers, every process gets the same."""
+        read = frozenset[str]().union(*(part.reads for part in self.parts.values()))
+        return hash(
+            tuple(_hash(x) if name in read else 0 for name, x in sorted(self.values.items()))
+        )
 
     @property
     def witness(self) -> dict[str, Any]:

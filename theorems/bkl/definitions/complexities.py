@@ -69,6 +69,12 @@ def _extremal(build: Callable[..., ladders.Atom], x: Any, y: Any, depth: int) ->
     return build(x, y, depth, bits=16)
 
 
+@lru_cache(maxsize=4096)
+def _height(k: int, depth: int) -> Any:
+    """The value of the indicator atom on k basis vectors, whichever they are."""
+    return ladders.indicator_atom(range(k), depth)((1,))
+
+
 @dataclass(frozen=True)
 class AtomBall(Simulated):
     """A ball, explored through r times its atoms."""
@@ -113,15 +119,10 @@ class AtomBall(Simulated):
             return [1] * len(self.points)
         return [reals.power(ladders.dot(x, x), Fraction(1, 2**self.depth)) for x in self.points]
 
-    @cached_property
-    def _height(self) -> Callable[[int], Any]:
-        """The value of the indicator atom on k basis vectors, whichever they are."""
-        return cache(lambda k: ladders.indicator_atom(range(k), self.depth)((1,)))
-
     def _best_indicator(self, sums: Mapping[int, Fraction | int]) -> Any:
         """The indicator of the points where the noise is positive, or minus that of the others."""
         sides = [z for z in sums.values() if z > 0], [-z for z in sums.values() if z < 0]
-        return max(self._height(len(side)) * sum(side) for side in sides)
+        return max(_height(len(side), self.depth) * sum(side) for side in sides)
 
     def correlation(self, sums: Mapping[int, Fraction | int]) -> Range:
         if self.is_orthonormal:

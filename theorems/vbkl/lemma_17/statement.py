@@ -21,6 +21,7 @@ from theorems.vbkl.definitions.grid import (
     on_grid,
 )
 from theorems.vbkl.definitions.interpolation import chord
+from theorems.vbkl.lemma_17.entries import entries_determine
 from theorems.vbkl.lemma_17.printed import audit_the_count, audit_the_profiles, audit_the_range
 from theorems.vbkl.lemma_26_atom_bounds import direction_of, linear_atoms
 from theorems.vbkl.support.architecture_classes import (
@@ -135,6 +136,9 @@ def finite_architecture(
     determined = p.have(forall(design.tuples, determines), same), p.apply(few_coordinates(design))
     profile, shallow = _characterise(p, G, t, q), _at_depth_two(p, design)
     p.conclude(profile, lower, uniform, outer, determined, shallow, grid_widths(G, t))
+
+
+finite_architecture.tested_through("represented", entries_determine)
 
 
 @lemma("own-interpolant", "The interpolants are the functions affine on cells, constant outside")

@@ -9,7 +9,8 @@ from typing import Any
 from verify.kernel.definedness import definedness
 from verify.kernel.terms import TRUE, Term
 from verify.matching.closing import Open
-from verify.proof.derivation import Derivation, Known, Tactic
+from verify.proof.derivation import Derivation
+from verify.proof.steps import Known, Tactic
 
 
 def _analyse(p: Derivation, claim: Term, reasons: Sequence[Any]) -> Known:

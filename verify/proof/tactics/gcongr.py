@@ -27,8 +27,9 @@ from verify.kernel.terms import (
     parts,
 )
 from verify.matching.closing import Open
-from verify.proof.derivation import Derivation, Known, Tactic, witness
+from verify.proof.derivation import Derivation
 from verify.proof.letters import on_letters
+from verify.proof.steps import Known, Tactic, witness
 from verify.proof.tactics.routine import side_conditions
 from verify.theory.integrals import integrable, integral, ordered_integrands, space
 from verify.theory.sets import nonempty

@@ -26,7 +26,8 @@ from verify.kernel.terms import (
 )
 from verify.language.statements import Citation
 from verify.matching.closing import Open
-from verify.proof.derivation import Derivation, Known, Tactic, witness
+from verify.proof.derivation import Derivation
+from verify.proof.steps import Known, Tactic, witness
 from verify.proof.tactics.routine import with_side_conditions
 from verify.theory.integrals import equal_integrands, integral, ordered_integrands, space, summation
 from verify.theory.sets import interval, nonempty, span

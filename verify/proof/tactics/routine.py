@@ -11,8 +11,9 @@ from verify.kernel.obligations import Obligations
 from verify.kernel.terms import IMPLIES, Term, has, parts
 from verify.language.statements import Citation, Statement
 from verify.matching.closing import Open
-from verify.proof.derivation import Derivation, Known, Tactic, rests_on_a_step
+from verify.proof.derivation import Derivation
 from verify.proof.gleaning import Gleanings
+from verify.proof.steps import Known, Tactic, rests_on_a_step
 from verify.proof.tactics.side_conditions import SideConditions, is_a_sign, is_arithmetic, tag
 
 _S = TypeVar("_S", bound=Statement)

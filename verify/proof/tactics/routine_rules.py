@@ -16,7 +16,8 @@ from verify.kernel.terms import Argument, Term, function, number, parts
 from verify.language.kinds import Integer, Real
 from verify.language.statements import Claim, Corollary
 from verify.proof.corollaries import derived
-from verify.proof.derivation import Derivation, Known, Reason, witness
+from verify.proof.derivation import Derivation
+from verify.proof.steps import Known, Reason, witness
 from verify.proof.tactics.lifting import lift
 from verify.proof.tactics.routine import routine
 from verify.theory import integrals, sets, suprema

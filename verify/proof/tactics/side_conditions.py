@@ -45,9 +45,10 @@ from verify.language.statements import Clause, Statement
 from verify.matching.closing import Open
 from verify.matching.patterns import head_of
 from verify.printing.notation import LETTERS
-from verify.proof.derivation import Derivation, Known, Tactic, rests_on_a_step
+from verify.proof.derivation import Derivation
 from verify.proof.gleaning import Gleanings
 from verify.proof.letters import on_letters
+from verify.proof.steps import Known, Tactic, rests_on_a_step
 from verify.proof.tactics.horn import Horn, rules_in, unfolding
 from verify.theory.integrals import integrable, measurable
 from verify.theory.suprema import bounded_above, bounded_below, inf_is_greatest, sup_is_least

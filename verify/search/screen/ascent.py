@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from verify.numeric.floats import Array, Scale
-from verify.search.scalar_screen import OUTSIDE, STEPS, climb, finite
+from verify.search.optimiser import OUTSIDE, STEPS, climb, finite
 from verify.search.screen import patterns
 from verify.search.screen.space import Block, Layout
 

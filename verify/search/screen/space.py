@@ -41,8 +41,8 @@ from verify.numeric.sampling import Draw
 from verify.numeric.splines import Spline
 from verify.proof.inequalities.chart import Chart
 from verify.reals import Undecided
+from verify.search.optimiser import OUTSIDE, finite
 from verify.search.recipes import held
-from verify.search.scalar_screen import OUTSIDE, finite
 from verify.search.screen import functions, linear, orders  # noqa: F401 (it declares forms)
 from verify.search.screen.conditions import ZERO, Condition, conditions
 from verify.search.screen.construction import Filling, Mover, Scope, run_forward
