@@ -28,6 +28,7 @@ from verify import (
 )
 from verify.kernel.records import Verdict
 from verify.report import evidence
+from verify.search import trials
 from verify.search.attack import Effort, attack
 
 
@@ -228,3 +229,14 @@ def test_most_cases_go_where_there_is_no_proof(judge):
         return judge(claim, "default").parts[0].cases
 
     assert 20 <= cases("test.proved", True) <= 50 < 100 <= cases("test.open", False)
+
+
+def test_a_wide_enclosure_does_not_raise_the_ratio():
+    @stated
+    def claim(x: Real):
+        blurred_zero = abs((exp(x) + 10**70) - 10**70 - exp(x))
+        return Claim(holds=blurred_zero <= 1)
+
+    trial = trials.Tester(claim.goal).judge({"x": 1})
+    assert trial.outcome is trials.Outcome.CONSISTENT
+    assert trial.ratio <= 0

@@ -138,6 +138,11 @@ def asserted_relations(formula: Term) -> Iterator[App]:
         yield formula
 
 
+def _at_least(x: Any) -> float:
+    """The middle of a wide enclosure may exceed 1 where the relation holds."""
+    return float(x.arb.lower() if isinstance(x, Ball) else x)
+
+
 def _ratio(relation: App, a: Any, b: Any) -> float | None:
     if has(relation, EQ):
         return None
@@ -148,8 +153,8 @@ def _ratio(relation: App, a: Any, b: Any) -> float | None:
             return math.inf if isinstance(small, float) and small > 0 else None
         if isinstance(small, int | Fraction | Ball) and isinstance(large, int | Fraction | Ball):
             if large > 0:
-                return float(reals.divide(small, large))
-            return float(reals.divide(large, small)) if small < 0 and large < 0 else None
+                return _at_least(reals.divide(small, large))
+            return _at_least(reals.divide(large, small)) if small < 0 and large < 0 else None
     except (Undecided, OverflowError):
         pass
     return None
