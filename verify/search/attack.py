@@ -24,7 +24,7 @@ SHRINKING_CASES = 80
 SUSPECTS_REVISITED = 3
 MOST_GROWTH = 16  # of the sizes, when the usual ones give nothing new
 REPEATS = 4  # in a row, before they grow
-PART_TRIES = 12
+PART_TRIES = 30  # samples, at most, for each case that a seldom reached part wants
 # Hypothesis mixes in the integers from 100 up that it finds in loaded modules. Staying below that
 # keeps a record independent of what is loaded.
 STEERED_STEPS = 96
